@@ -1,0 +1,1 @@
+"""The `bugbot` command: running, grading, reports and the viewer."""

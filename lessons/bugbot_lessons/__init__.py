@@ -1,0 +1,1 @@
+"""The lessons, the rules that mark them, and their Gymnasium environments."""

@@ -1,0 +1,1 @@
+"""Serves one robot over ZeroMQ, whatever its body is."""

@@ -1,0 +1,58 @@
+"""The server's ZeroMQ socket: bytes in, bytes out, and no message that can bring it down."""
+
+from collections.abc import Callable
+
+import zmq
+
+from bugbot import protocol
+from bugbot.errors import BugBotError, ProtocolError
+from bugbot.protocol import Message
+
+LOOPBACK = "127.0.0.1"
+
+
+class Listener:
+    def __init__(self, port: int = 0, *, patience: float = 0.1) -> None:
+        """Port 0 takes any free one. `answer` waits `patience` seconds for a request."""
+        self._socket = socket = zmq.Context.instance().socket(zmq.REP)
+        socket.linger = 0
+        socket.maxmsgsize = protocol.MAX_BYTES
+        socket.rcvhwm = socket.sndhwm = 8
+        socket.rcvtimeo = round(patience * 1000)
+        try:
+            socket.bind(f"tcp://{LOOPBACK}:{port or '*'}")
+        except zmq.ZMQError as error:
+            socket.close()
+            raise BugBotError(f"Cannot listen on port {port}: {error.strerror}. Try another --port.") from None
+        self.port = int(socket.getsockopt_string(zmq.LAST_ENDPOINT).rpartition(":")[2])
+        self.address = f"tcp://{LOOPBACK}:{self.port}"
+        self._bell = f"inproc://bell-{self.port}-{id(self)}"
+        socket.bind(self._bell)
+
+    def answer(self, ask: Callable[[Message], Message]) -> bool:
+        """Answer one request with `ask`. False if none came."""
+        socket = self._socket
+        try:
+            data = socket.recv()
+        except zmq.Again:
+            return False
+        try:
+            if socket.getsockopt(zmq.RCVMORE):
+                while socket.getsockopt(zmq.RCVMORE):
+                    socket.recv()
+                raise ProtocolError("A request must be one frame.")
+            reply = ask(protocol.unpack(data))
+        except BugBotError as error:
+            reply = protocol.error_reply(error)
+        socket.send(protocol.pack(reply))
+        return True
+
+    def wake(self) -> None:
+        """From any thread: make `answer` return now."""
+        with zmq.Context.instance().socket(zmq.REQ) as bell:
+            bell.connect(self._bell)
+            bell.send(b"")
+            bell.linger = 100
+
+    def close(self) -> None:
+        self._socket.close()
