@@ -10,6 +10,7 @@ from bugbot.errors import BadValueError
 from bugbot.link import Link, SocketLink
 
 SIMULATOR = "sim"
+PRIVATE = "a private simulator"
 
 
 class Choice(NamedTuple):
@@ -67,4 +68,4 @@ def running_simulator() -> Choice | None:
 def private_simulator() -> Choice:
     from bugbot.private import PrivateSimulator  # subprocess is slow to import
 
-    return Choice(PrivateSimulator(), "a private simulator")
+    return Choice(PrivateSimulator(), PRIVATE)

@@ -56,7 +56,7 @@ class SocketLink:
         )
 
     def _open(self) -> "zmq.Socket[bytes]":
-        socket = zmq.Context.instance().socket(zmq.REQ)
+        socket: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.REQ)
         socket.linger = 0
         socket.rcvtimeo = _SLICE_MS
         # After Ctrl-C, a stop must get out although the last reply was never read.

@@ -118,4 +118,6 @@ def _take_over(names: dict[str, Any]) -> None:
     modules = [getattr(module, "__dict__", {}) for module in list(sys.modules.values())]
     # `from time import sleep` before connect() left the real function in the student's globals.
     for found in [vars(time), names, *filter(_timeline.owns, modules)]:
-        found.update({name: _STAND_INS[id(value)] for name, value in found.items() if id(value) in _STAND_INS})
+        found.update(
+            {name: _STAND_INS[id(value)] for name, value in found.items() if id(value) in _STAND_INS}
+        )

@@ -14,16 +14,19 @@ LOOPBACK = "127.0.0.1"
 class Listener:
     def __init__(self, port: int = 0, *, patience: float = 0.1) -> None:
         """Port 0 takes any free one. `answer` waits `patience` seconds for a request."""
-        self._socket = socket = zmq.Context.instance().socket(zmq.REP)
+        socket: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.REP)
+        self._socket = socket
         socket.linger = 0
         socket.maxmsgsize = protocol.MAX_BYTES
-        socket.rcvhwm = socket.sndhwm = 8
+        socket.rcvhwm = 8  # the send limit stays at 1,000: set this low, it drops honest replies
         socket.rcvtimeo = round(patience * 1000)
         try:
             socket.bind(f"tcp://{LOOPBACK}:{port or '*'}")
         except zmq.ZMQError as error:
             socket.close()
-            raise BugBotError(f"Cannot listen on port {port}: {error.strerror}. Try another --port.") from None
+            raise BugBotError(
+                f"Cannot listen on port {port}: {error.strerror}. Try another --port."
+            ) from None
         self.port = int(socket.getsockopt_string(zmq.LAST_ENDPOINT).rpartition(":")[2])
         self.address = f"tcp://{LOOPBACK}:{self.port}"
         self._bell = f"inproc://bell-{self.port}-{id(self)}"
@@ -49,7 +52,8 @@ class Listener:
 
     def wake(self) -> None:
         """From any thread: make `answer` return now."""
-        with zmq.Context.instance().socket(zmq.REQ) as bell:
+        bell: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.REQ)
+        with bell:
             bell.connect(self._bell)
             bell.send(b"")
             bell.linger = 100

@@ -9,6 +9,8 @@ from bugbot_sim.flaws import Flaws
 from bugbot_sim.world import LARGEST_TURN, LONGEST_STEP, World
 
 _AT_REST = 1e-3
+_PUSH = 0.1
+"""Losing this many cm a second to a contact is pushing: half of what speed 1 gives."""
 
 
 class SimBody:
@@ -81,10 +83,12 @@ class SimBody:
             sin, cos = math.sin(course), math.cos(course)
             blocked = world.step(ahead * sin + across * cos, ahead * cos - across * sin, turn)
             truth.x, truth.y, truth.heading = world.x, world.y, world.heading
-            if blocked:
+            if blocked > _AT_REST * seconds:
                 dx, dy = world.x - x, world.y - y
-                across, ahead = dx * cos - dy * sin, dx * sin + dy * cos
-                truth.right, truth.forward, truth.touching = across / seconds, ahead / seconds, True
+                went_across, went_ahead = dx * cos - dy * sin, dx * sin + dy * cos
+                self._lose_speed((across - went_across) / blocked, (ahead - went_ahead) / blocked)
+                across, ahead = went_across, went_ahead
+                truth.touching |= blocked > _PUSH * seconds
             # Odometry: the true movement, a little off in size, along the compass's idea of the heading.
             course = math.radians(sensed.heading + turn / 2)
             sin, cos = math.sin(course) * flaws.odometry_gain, math.cos(course) * flaws.odometry_gain
@@ -103,3 +107,10 @@ class SimBody:
                 y + (truth.y - y) * part,
                 heading + (truth.heading - heading) * part,
             )
+
+    def _lose_speed(self, right: float, forward: float) -> None:
+        """Take away the part of the velocity that points this way, into a surface."""
+        truth = self.truth
+        into = max(0.0, truth.right * right + truth.forward * forward)
+        truth.right -= into * right
+        truth.forward -= into * forward

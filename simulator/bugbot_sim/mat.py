@@ -18,8 +18,6 @@ VERSION = 1
 MAX_BOXES = 1000
 START_CLEARANCE = 15.0
 """cm from the start to any box that the seed places."""
-GAP = 10.0
-"""cm between a box that the seed places and anything else, so that the robot fits through."""
 
 _FOLDER = Path(__file__).with_name("mats")
 _TRIES = 2000
@@ -73,7 +71,9 @@ class Mat(Settings, frozen=True):
         try:
             self._check_start(build.diameter / 2)
         except ValueError as error:
-            raise BadFileError(f"Mat {self.name}, for a robot {build.diameter:g} cm across: {error}") from None
+            raise BadFileError(
+                f"Mat {self.name}, for a robot {build.diameter:g} cm across: {error}"
+            ) from None
         dice = random.Random(f"mat {seed}")
         boxes = list(self.boxes)
         for placed in range(self.random_boxes.count):
@@ -81,7 +81,7 @@ class Mat(Settings, frozen=True):
             if box is None:
                 raise BadFileError(
                     f"Mat {self.name}: random_boxes: only {placed} of {self.random_boxes.count} boxes fit "
-                    f"with seed {seed}, as they keep {GAP:g} cm apart. Use fewer boxes or a bigger mat."
+                    f"with seed {seed}. Use fewer boxes or a bigger mat."
                 )
             boxes.append(box)
         return Layout(self.name, self.width, self.length, self.height, boxes)
@@ -89,10 +89,10 @@ class Mat(Settings, frozen=True):
     def _try_box(self, dice: random.Random, others: list[Box]) -> Box | None:
         sizes = self.random_boxes
         width, length = (round(dice.uniform(sizes.smallest, sizes.largest), 1) for _ in range(2))
-        if width + 2 * GAP > self.width or length + 2 * GAP > self.length:
+        if width > self.width or length > self.length:
             return None
-        x = round(dice.uniform(GAP + width / 2, self.width - GAP - width / 2), 1)
-        y = round(dice.uniform(GAP + length / 2, self.length - GAP - length / 2), 1)
+        x = round(dice.uniform(width / 2, self.width - width / 2), 1)
+        y = round(dice.uniform(length / 2, self.length - length / 2), 1)
         box, start = Box(x, y, width, length), self.start_pose()
         clear = distance_to(box, start.x, start.y) >= START_CLEARANCE
         return box if clear and all(_apart(box, other) for other in others) else None
@@ -119,10 +119,10 @@ def distance_to(box: Box, x: float, y: float) -> float:
 
 def _apart(square: Box, other: Box) -> bool:
     if other.angle:
-        return distance_to(other, square.x, square.y) >= GAP + math.hypot(square.width, square.length) / 2
+        return distance_to(other, square.x, square.y) >= math.hypot(square.width, square.length) / 2
     return (
-        abs(square.x - other.x) >= GAP + (square.width + other.width) / 2
-        or abs(square.y - other.y) >= GAP + (square.length + other.length) / 2
+        abs(square.x - other.x) >= (square.width + other.width) / 2
+        or abs(square.y - other.y) >= (square.length + other.length) / 2
     )
 
 

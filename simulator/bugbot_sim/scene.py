@@ -31,3 +31,7 @@ class Scene(Struct, frozen=True, kw_only=True):
         flaws = Flaws() if self.perfect else flaws_for(seed)
         body = SimBody(f"mat {mat.name}, seed {seed}", layout, mat.start_pose(), self.build, flaws)
         return Core(body, Recording(robot="simulator", build=self.build, seed=seed, mat=layout))
+
+    def try_out(self) -> None:
+        """Raise now what would otherwise be blamed on a script: no PyBullet, or boxes that do not fit."""
+        self.prepare({}).body.close()

@@ -18,7 +18,6 @@ LARGEST_TURN = 30.0
 _WALL = 10.0
 _TALL = 500.0  # level with the robot's centre, every face is upright and nothing can push it off the plane
 _SOLID, _ROBOT = 1, 2
-_BLOCKED = 1e-4
 
 
 class World:
@@ -39,21 +38,25 @@ class World:
         for box in (*_walls(layout), *layout.boxes):
             half = (box.width / 2, box.length / 2, _TALL)
             self._add(pybullet.GEOM_BOX, {"halfExtents": half}, box.x, box.y, box.angle, _SOLID)
-        self._robot = self._add(pybullet.GEOM_SPHERE, {"radius": radius}, self.x, self.y, self.heading, _ROBOT)
+        self._robot = self._add(
+            pybullet.GEOM_SPHERE, {"radius": radius}, self.x, self.y, self.heading, _ROBOT
+        )
 
-    def step(self, dx: float, dy: float, turn: float) -> bool:
-        """Try to move by (dx, dy) and turn clockwise. True if something was in the way."""
+    def step(self, dx: float, dy: float, turn: float) -> float:
+        """Try to move by (dx, dy) and turn clockwise. Returns how many cm of the move were blocked."""
         robot, client = self._robot, self._client
         # Bullet's angles run anticlockwise.
         pybullet.resetBaseVelocity(robot, (dx, dy, 0), (0, 0, -math.radians(turn)), client)
         pybullet.stepSimulation(client)
         (x, y, _), (_, _, z, w) = pybullet.getBasePositionAndOrientation(robot, client)
-        blocked = abs(x - self.x - dx) + abs(y - self.y - dy) > _BLOCKED
+        blocked: float = math.hypot(x - self.x - dx, y - self.y - dy)
         self.x, self.y = x, y
         self.heading += (180 - math.degrees(2 * math.atan2(z, w)) - self.heading) % 360 - 180
         return blocked
 
-    def cast(self, starts: list[tuple[float, float, float]], ends: list[tuple[float, float, float]]) -> list[float]:
+    def cast(
+        self, starts: list[tuple[float, float, float]], ends: list[tuple[float, float, float]]
+    ) -> list[float]:
         """How far along each ray the first wall or box is, from 0 to 1."""
         hits = pybullet.rayTestBatch(starts, ends, collisionFilterMask=_SOLID, physicsClientId=self._client)
         return [hit[2] for hit in hits]

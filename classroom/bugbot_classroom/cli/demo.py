@@ -1,0 +1,30 @@
+import click
+
+from bugbot.errors import BugBotError
+from bugbot_classroom import terminal
+from bugbot_classroom.cli import options
+
+
+@click.command()
+@click.option("--seed", type=options.SEED, default=1, metavar="N", help="Other mats, and other luck.")
+def demo(seed: int) -> None:
+    """Let a simulated robot learn to wander, and mark it."""
+    from bugbot_classroom.grading import grader, submission, workers
+    from bugbot_lessons import catalogue, task
+
+    plan = grader.Plan(task.find("wander"), seed)
+    options.scene(None, seed, False, plan.task.mat)
+    click.echo("A simulated robot has 88 seconds to learn, from rewards alone, to wander among boxes.")
+    solution = submission.from_file(catalogue.folder_of("wander") / "solution.py", set())
+    with workers.local(1) as pool:
+        [(_, result)] = grader.grade([solution], plan, pool, 1)
+    if result.passed is None:
+        raise BugBotError(result.summary)
+    run = result.typical_run()
+    click.echo(f"This is what it learned with seed {run.seed}. In each row it picks the bigger number.\n")
+    click.echo(run.output)
+    click.echo(terminal.checks_text(run.checks))
+    click.echo("\nLearning takes some luck, so the mark is the majority of runs on different mats.")
+    click.echo(f"wander: {terminal.outcome(result.outcome)}. {result.summary}.")
+    click.echo("\nWrite your own:  bugbot lesson wander")
+    raise SystemExit(0 if result.passed else 1)

@@ -1,0 +1,1 @@
+"""Marks submissions: many runs of each, and the majority decides."""

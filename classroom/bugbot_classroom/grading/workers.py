@@ -1,0 +1,64 @@
+"""Where the runs are played."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from bugbot_classroom.running import launch
+
+T = TypeVar("T")
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _ThisProcess(Executor):
+    def submit(self, function: Callable[..., T], /, *arguments: Any, **keywords: Any) -> "Future[T]":
+        future: Future[T] = Future()
+        try:
+            future.set_result(function(*arguments, **keywords))
+        except Exception as error:
+            future.set_exception(error)
+        return future
+
+
+@contextmanager
+def local(count: int) -> Iterator[Executor]:
+    if count == 1:
+        yield _ThisProcess()
+        return
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    # A forked worker starts warm. A spawned one must not import a student's random.py from this folder.
+    os.environ["PYTHONSAFEPATH"] = "1"
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    pool = ProcessPoolExecutor(count, context, _start_worker)
+    pool.submit(int).result()  # starts them now, before this process has any threads
+    try:
+        yield pool
+    except BaseException:
+        for worker in multiprocessing.active_children():  # their scripts end with them
+            worker.terminate()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    import multiprocessing
+
+    def leave_with_the_grader() -> None:
+        if grader := multiprocessing.parent_process():
+            grader.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=leave_with_the_grader, daemon=True).start()
+    launch.warm_up()

@@ -1,0 +1,1 @@
+"""Runs one script in a process of its own, and serves it a robot."""

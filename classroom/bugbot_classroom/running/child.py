@@ -1,0 +1,134 @@
+"""Inside the script's process: set the stage, run the script, and report how it ended."""
+
+import atexit
+import json
+import math
+import os
+import random
+import sys
+import threading
+import types
+from pathlib import Path
+from typing import Any, NamedTuple, NoReturn
+
+from bugbot import choose, mistakes, robot_time, script, transcript
+from bugbot.link import SocketLink
+from bugbot.mistakes import Explanation
+
+STARTED = b"started\n"
+"""The report's first line. Without it, a failure is ours and not the script's."""
+
+
+class Order(NamedTuple):
+    script: str
+    address: str
+    seed: int | None
+    """None leaves chance and the computer's clock alone, as for a real robot."""
+    report: str
+    output: str | None = None
+    """A file to print to. The script then runs in its own folder, with no keyboard."""
+
+
+class HostLink(SocketLink):
+    """The host watches the limits, so a slow answer is no error while the host lives."""
+
+    def __init__(self, address: str) -> None:
+        super().__init__(address, "bugbot", deadline=math.inf)
+        self._parent = os.getppid()
+
+    def close(self) -> None:
+        """It stays open, for the script's next connect()."""
+
+    def _may_answer(self) -> bool:
+        if os.getppid() != self._parent:
+            os._exit(1)
+        return True
+
+
+def main() -> None:
+    sys.exit(run(Order(*json.loads(sys.argv[1]))))
+
+
+def run_and_vanish(order: Order) -> NoReturn:
+    """For a forked process: what Python does at exit, without the slow tidying of memory."""
+    status = 1
+    try:
+        status = run(order)
+        atexit._run_exitfuncs()
+        sys.stdout.flush()
+    finally:
+        os._exit(status)
+
+
+def run(order: Order) -> int:
+    path = Path(order.script)
+    report = os.open(order.report, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0))
+    module = types.ModuleType("__main__")
+    module.__file__ = str(path)
+    choose.imposed = HostLink(order.address)
+    if order.output:
+        os.chdir(path.parent)
+        _detach(order.output)
+    else:
+        sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]  # it may be killed
+        transcript.begin()
+    sys.modules["__main__"], sys.argv = module, [str(path)]
+    sys.path.insert(0, str(path.parent))
+    if order.seed is not None:
+        _seed_chance(order.seed)
+        robot_time.pretend(vars(module))
+
+    os.write(report, STARTED)
+    trouble = mistakes.shadowed_module(path.parent) or _execute(path, vars(module))
+    script.robot.end(trouble.text if trouble else None)
+    if trouble is None:
+        return 0
+    os.write(report, json.dumps([part[-20_000:] for part in trouble]).encode())
+    print(trouble.text, file=sys.stderr)
+    return 1
+
+
+def _execute(path: Path, names: dict[str, Any]) -> Explanation | None:
+    try:
+        exec(_compile(path), names)
+        for thread in threading.enumerate():
+            if not thread.daemon and thread is not threading.current_thread():
+                thread.join()
+    except SystemExit as leaving:
+        return mistakes.explain(leaving) if leaving.code else None
+    except BaseException as error:
+        return mistakes.explain(error)
+    return None
+
+
+def _compile(path: Path) -> types.CodeType:
+    try:
+        return compile(path.read_bytes(), path, "exec")
+    except ValueError as error:  # what Python 3.10 makes of UTF-16
+        raise SyntaxError(str(error)) from None
+
+
+def _detach(output: str) -> None:
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    file = os.open(output, os.O_WRONLY | os.O_APPEND)
+    for source, standard in ((nowhere, 0), (file, 1), (nowhere, 2)):
+        os.dup2(source, standard)
+    sys.stdin = os.fdopen(0, closefd=False)
+    sys.stdout = os.fdopen(
+        1, "w", buffering=1, encoding="utf-8", errors="replace", newline="\n", closefd=False
+    )
+
+
+def _seed_chance(seed: int) -> None:
+    """Also covers generators that the script makes or reseeds with no seed of its own."""
+    source = random.Random(f"script {seed}")
+    plain_seed = random.Random.seed
+
+    def seed_from_source(self: random.Random, a: Any = None, version: int = 2) -> None:
+        plain_seed(self, source.getrandbits(128) if a is None else a, version)
+
+    random.seed(seed)
+    random.Random.seed = seed_from_source  # type: ignore[method-assign]
+    random.seed = types.MethodType(seed_from_source, random.random.__self__)  # type: ignore[attr-defined]
+    # NumPy draws its seeds from here, so it is seeded without the cost of importing it.
+    random._urandom = source.randbytes  # type: ignore[attr-defined]

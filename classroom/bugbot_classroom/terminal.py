@@ -1,0 +1,54 @@
+"""Verdicts and marks as text for a terminal."""
+
+import re
+import textwrap
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from bugbot_classroom.grading.results import Result
+    from bugbot_lessons.rules.rule import Check
+    from bugbot_lessons.task import Verdict
+
+BEHAVIOUR_ONLY = "A mark is for what the robot did. It does not show whether the program learned it."
+
+_COLOURS = {"passed": "green", "failed": "red", "could not grade": "yellow"}
+
+
+def plain(text: str) -> str:
+    """A student's text, with nothing left in it that a terminal would obey."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text.replace("\t", " "))
+
+
+def outcome(word: str) -> str:
+    return click.style(word.upper(), fg=_COLOURS[word], bold=True)
+
+
+def verdict_text(task: str, verdict: "Verdict") -> str:
+    return (
+        f"{plain(task)}: {outcome('passed' if verdict.passed else 'failed')}\n{checks_text(verdict.checks)}"
+    )
+
+
+def checks_text(checks: "list[Check]") -> str:
+    lines = []
+    for check in checks:
+        sign = click.style("ok  ", fg="green") if check.passed else click.style("FAIL", fg="red")
+        lines.append(f"  {sign} {plain(check.name)}: {plain(check.message)}")
+        if check.hint:
+            lines.append(f"       Hint: {plain(check.hint)}")
+    return "\n".join(lines)
+
+
+def result_text(result: "Result") -> str:
+    lines = [f"{plain(result.submission)}: {outcome(result.outcome)}. {plain(result.summary)}"]
+    for trouble in result.troubles():
+        check = trouble.check
+        lines.append(f"  {plain(check.name)}: failed in {trouble.runs} of {len(result.runs)}")
+        lines.append(f"    Seed {trouble.seed}: {plain(check.message)}")
+        if not result.passed:
+            lines.append(f"    Hint: {plain(check.hint)}")
+    if error := next((run.error for run in result.runs if run.error), None):
+        lines.append(textwrap.indent(plain(error.rpartition("\nHint: ")[0] or error), "  | "))
+    return "\n".join(lines)
