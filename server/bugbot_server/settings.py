@@ -34,17 +34,19 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
 def read(path: Path, kind: type[T], version: int) -> T:
     """The file as a `kind`, whose newest format is `version`; or an error that names the place."""
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_BYTES + 1)
+        if len(text) > MAX_BYTES:
             raise BadFileError(f"{path} is over {MAX_BYTES // 10**6} MB, too big to be the right file.")
-        content = msgspec.toml.decode(data.decode("utf-8-sig"))
+        content = msgspec.toml.decode(text)
     except OSError as error:
         raise BadFileError(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeError:
         raise BadFileError(f"{path} is not UTF-8 text. Choose Save As and pick UTF-8.") from None
     except (msgspec.DecodeError, RecursionError) as error:
-        raise BadFileError(f"{path} is not valid TOML: {error}.{_typing_hint(data, str(error))}") from None
+        raise BadFileError(f"{path} is not valid TOML: {error}.{_typing_hint(text, str(error))}") from None
+    if not content:
+        raise BadFileError(f"{path} is empty. Check that it was saved.")
     found = content.get("version", 1)
     if isinstance(found, int) and found > version:
         raise BadFileError(f"{path} is written for a newer bugbot (version = {found}). Update bugbot.")
@@ -66,9 +68,9 @@ def _refuse_nan(value: Any, place: str) -> None:
             _refuse_nan(item, f"{place}[{index}]")
 
 
-def _typing_hint(data: bytes, message: str) -> str:
+def _typing_hint(text: str, message: str) -> str:
     at = re.search(r"line (\d+)", message)
-    line = data.decode("utf-8-sig").split("\n")[int(at[1]) - 1] if at else ""
+    line = text.split("\n")[int(at[1]) - 1] if at else ""
     if re.search("[\u201c\u201d\u2018\u2019]", line):
         return ' That line has a curly quote; type a straight one (").'
     if re.search("[\u00a0\u202f]", line):

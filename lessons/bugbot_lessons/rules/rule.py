@@ -38,7 +38,8 @@ class Evidence:
     @cached_property
     def poses(self) -> Floats:
         """Rows of time, x, y and heading."""
-        return np.array(self.recording.poses or (0, 0, 0, 0), dtype=float).reshape(-1, 4) / 1000
+        poses: Floats = np.array(self.recording.poses or (0, 0, 0, 0)).reshape(-1, 4) / 1000
+        return poses
 
     @cached_property
     def driven(self) -> Floats:
