@@ -73,7 +73,7 @@ COMMANDS: dict[str, tuple[Check, ...]] = {
     "end": (_optional(_text(MAX_TEXT)),),
 }
 LAST_IN_A_REQUEST = frozenset({"wait", "turn", "travel", "end"})
-SENSORS = frozenset({"grid", "bumped", "heading", "tilt", "position", "velocity", "battery"})
+SENSORS = frozenset({"grid", "bumped", "heading", "tilt", "position", "velocity", "battery", "start"})
 HELLO: dict[str, Check] = {
     "robot": _optional(_text(300)),
     "mat": _optional(_label),

@@ -120,6 +120,8 @@ class Core:
                 return self.body.tilt()
             case "battery":
                 return self.body.battery()
+            case "start":
+                return self.recording.race_start
 
     def require(self, sensor: str) -> None:
         if fault := self.body.faults.get(sensor):

@@ -4,6 +4,7 @@
 """
 
 import gzip
+import random
 import zlib
 from array import array
 from pathlib import Path
@@ -186,6 +187,11 @@ class Recording(Struct, kw_only=True, dict=True):
     def text(self) -> str:
         """Everything that the script printed."""
         return "".join(text for _, text in self.output)
+
+    @property
+    def race_start(self) -> float:
+        """Where along the start line a race begins, from -1 to 1: by the seed, or else the middle."""
+        return 0.0 if self.seed is None else random.Random(f"start {self.seed}").uniform(-1, 1)
 
     def to_json(self) -> bytes:
         return msgspec.json.encode(self, enc_hook=array.tolist)

@@ -26,9 +26,7 @@ _NOISE_PLACES = 4093
 
 _BEARINGS = [math.radians(bearing) for bearing in depth.BEARINGS]
 _SLOPES = np.tan(np.radians(depth.ELEVATIONS))[:, np.newaxis]
-_TILT = math.radians(depth.TILT)
-_ALONG_AXIS = np.cos(_BEARINGS) * math.cos(_TILT) + _SLOPES * math.sin(_TILT)
-"""Each zone's reading for a thing 1 cm away across the mat."""
+_ALONG_AXIS = np.array([[depth.along_axis(row, column) for column in range(8)] for row in range(8)])
 
 
 class DepthSensor:

@@ -1,5 +1,6 @@
 """Mat files, and laying one out for a seed."""
 
+import cmath
 import math
 import random
 from pathlib import Path
@@ -30,6 +31,8 @@ class Start(Settings, frozen=True):
     x: float | None = None
     y: float | None = None
     heading: Annotated[float, Meta(ge=-360, le=360)] = 0.0
+    scatter: Annotated[float, Meta(ge=0)] = 0.0
+    """The seed moves the start by up to this many cm."""
 
 
 class RandomBoxes(Settings, frozen=True):
@@ -62,9 +65,14 @@ class Mat(Settings, frozen=True):
                 raise ValueError(f"box {number}: its centre ({box.x:g}, {box.y:g}) is {self._off_the_mat()}")
         self._check_start(Build().diameter / 2)
 
-    def start_pose(self) -> Motion:
+    def start_pose(self, seed: int | None = None) -> Motion:
+        """With no seed, the middle of the places where it might start."""
         x = self.width / 2 if self.start.x is None else self.start.x
         y = self.length / 2 if self.start.y is None else self.start.y
+        if seed is not None:
+            dice = random.Random(f"scatter {seed}")
+            shift = cmath.rect(self.start.scatter * math.sqrt(dice.random()), dice.uniform(0, math.tau))
+            x, y = x + shift.real, y + shift.imag
         return Motion(x, y, self.start.heading)
 
     def lay_out(self, seed: int, build: Build) -> Layout:
@@ -94,11 +102,12 @@ class Mat(Settings, frozen=True):
         x = round(dice.uniform(width / 2, self.width - width / 2), 1)
         y = round(dice.uniform(length / 2, self.length - length / 2), 1)
         box, start = Box(x, y, width, length), self.start_pose()
-        clear = distance_to(box, start.x, start.y) >= START_CLEARANCE
+        clear = distance_to(box, start.x, start.y) >= START_CLEARANCE + self.start.scatter
         return box if clear and all(_apart(box, other) for other in others) else None
 
     def _check_start(self, radius: float) -> None:
         start = self.start_pose()
+        radius += self.start.scatter
         place = f"start: at ({start.x:g}, {start.y:g}) the robot is"
         if not (radius <= start.x <= self.width - radius and radius <= start.y <= self.length - radius):
             raise ValueError(f"{place} in a wall or {self._off_the_mat()}")

@@ -29,7 +29,7 @@ class Scene(Struct, frozen=True, kw_only=True):
         seed = next(seed for seed in (self.seed, hello.get("seed"), DEFAULT_SEED) if seed is not None)
         layout = mat.lay_out(seed, self.build)
         flaws = Flaws() if self.perfect else flaws_for(seed)
-        body = SimBody(f"mat {mat.name}, seed {seed}", layout, mat.start_pose(), self.build, flaws)
+        body = SimBody(f"mat {mat.name}, seed {seed}", layout, mat.start_pose(seed), self.build, flaws)
         return Core(body, Recording(robot="simulator", build=self.build, seed=seed, mat=layout))
 
     def try_out(self) -> None:

@@ -40,6 +40,7 @@ def bugbot() -> None:
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's thread pool only slows the start
+    sys.modules.setdefault("gymnasium", None)  # type: ignore[arg-type]  # slow to import, and unused here
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))  # so that clean-ups run
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name that the console cannot show is no reason to stop

@@ -1,0 +1,1 @@
+"""Gymnasium environments on the same core, rules and `Boat` as the lessons."""
