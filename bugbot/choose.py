@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bugbot import places, protocol
 from bugbot.errors import BadValueError
 from bugbot.link import Link, SocketLink
+from bugbot.values import did_you_mean
 
 SIMULATOR = "sim"
 PRIVATE = "a private simulator"
@@ -33,19 +34,35 @@ def choose(robot: str | None) -> Choice:
 
 def wanted(robot: str | None) -> str:
     """The name or address that the script, or failing that the user's settings, ask for."""
-    return (robot or os.environ.get("BUGBOT_ROBOT") or SIMULATOR).strip()
+    return (robot or os.environ.get("BUGBOT_ROBOT") or _usual_robot() or SIMULATOR).strip()
+
+
+def _usual_robot() -> str | None:
+    if not places.pairings().exists():
+        return None
+    from bugbot.pairing import Pairings
+
+    return Pairings.load().use
 
 
 def named_robot(name: str) -> Choice | None:
     """The robot with this name or address; None if it means a simulator of the user's own."""
     if name.lower() == SIMULATOR:
         return None
+    from bugbot.pairing import Code, Pairings  # hashlib and json are slow to import
+    from bugbot.remote import RemoteLink
+
     if name == "localhost" or "." in name or ":" in name:
         address = full_address(name)
-        return Choice(SocketLink(address), f"the robot at {address}")
-    raise BadValueError(
-        f'There is no robot called {reprlib.repr(name)}. Use "sim", or an address such as "frog.local:5580".'
-    )
+        return Choice(RemoteLink(address, f"The robot at {address}"), f"the robot at {address}")
+    paired = Pairings.load().robots
+    if name.lower() not in paired:
+        raise BadValueError(
+            f"There is no robot called {reprlib.repr(name)}.{did_you_mean(name, paired)} "
+            f"You have: {', '.join([SIMULATOR, *paired])}. Add a robot with `bugbot pair`."
+        )
+    code = Code.parse(paired[name.lower()])
+    return Choice(RemoteLink(code.address, f"The robot {name} at {code.host}", code.secret), name)
 
 
 def full_address(address: str) -> str:

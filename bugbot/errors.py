@@ -28,6 +28,10 @@ class NoAnswerError(BugBotError, ConnectionError):
     """The robot did not answer in time."""
 
 
+class NotPairedError(BugBotError, ConnectionError):
+    """The robot is there, but does not know this computer."""
+
+
 class BusyError(BugBotError):
     """Another script is driving the robot."""
 

@@ -22,11 +22,11 @@ class Link(Protocol):
 
 
 class SocketLink:
-    """A link over ZeroMQ."""
+    """A link over ZeroMQ to a server on this computer."""
 
-    def __init__(self, address: str, name: str = "", *, deadline: float = DEADLINE) -> None:
+    def __init__(self, address: str, name: str, *, deadline: float = DEADLINE) -> None:
         self.address = address
-        self._name = name or f"The robot at {address}"
+        self._name = name
         self._deadline = deadline
         self._socket: zmq.Socket[bytes] | None = None
 
@@ -46,14 +46,14 @@ class SocketLink:
     def close(self) -> None:
         self._drop_socket()
 
+    def _configure(self, socket: "zmq.Socket[bytes]") -> None:
+        """Called before the socket connects."""
+
     def _may_answer(self) -> bool:
         return True
 
     def _silence(self) -> str:
-        return (
-            f"{self._name} did not answer. "
-            "Check that it is switched on, that its server is running, and that it is on your network."
-        )
+        return f"{self._name} did not answer. Check that it is still running."
 
     def _open(self) -> "zmq.Socket[bytes]":
         socket: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.REQ)
@@ -61,6 +61,7 @@ class SocketLink:
         socket.rcvtimeo = _SLICE_MS
         # After Ctrl-C, a stop must get out although the last reply was never read.
         socket.req_relaxed = socket.req_correlate = 1
+        self._configure(socket)
         try:
             socket.connect(self.address)
         except zmq.ZMQError:

@@ -13,6 +13,10 @@ def running_simulator() -> Path:
     return home() / "simulator.txt"
 
 
+def pairings() -> Path:
+    return home() / "pairings.json"
+
+
 def write_private(path: Path, data: bytes) -> None:
     """Replace a file in one step, with one that only this user can read."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -13,6 +13,11 @@ or, if this computer has a C++ compiler (it takes about five minutes):
     python -m pip install ".[sim]\""""
 
 
+def require_pybullet() -> None:
+    if importlib.util.find_spec("pybullet") is None:
+        raise NotInstalledError(NO_SIMULATOR)
+
+
 def python_command(module: str) -> list[str]:
     """Run `module.main()` in a new Python that cannot import a student's `random.py` by mistake."""
     code = f"import sys; sys.path[:] = filter(None, sys.path); import {module}; {module}.main()"
@@ -23,8 +28,7 @@ class PrivateSimulator(SocketLink):
     """A link to a simulator process that ends when its input closes, so it cannot outlive this one."""
 
     def __init__(self) -> None:
-        if importlib.util.find_spec("pybullet") is None:
-            raise NotInstalledError(NO_SIMULATOR)
+        require_pybullet()
         self._process = subprocess.Popen(
             python_command("bugbot_sim.private"),
             stdin=subprocess.PIPE,
@@ -34,7 +38,7 @@ class PrivateSimulator(SocketLink):
         )
         assert self._process.stdout
         # A slow computer must not change a run, so the wait is long while the process lives.
-        super().__init__(self._process.stdout.readline().strip(), deadline=60)
+        super().__init__(self._process.stdout.readline().strip(), "The simulator", deadline=60)
         if not self.address:
             self.close()
             raise NoAnswerError("The simulator could not start. Run `bugbot demo` to see why.")

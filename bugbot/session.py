@@ -43,6 +43,7 @@ class Session:
         self._lockstep: bool = self.about["lockstep"]
         self._clock: float = reply["clock"]
         self._heard = monotonic()
+        self._round_trip = 0.0
 
     def command(self, command: Command, *, at_once: bool = False) -> None:
         """Send a command that takes no time."""
@@ -119,7 +120,7 @@ class Session:
                 commands.insert(0, ["print", printed[-1]])
             reply = self._ask(commands, sensors)
             while "again" in reply:
-                sleep(reply["again"])
+                sleep(max(0.0, reply["again"] - self._round_trip))
                 reply = self._ask([], sensors)
         except BugBotError:
             raise
@@ -144,10 +145,11 @@ class Session:
         return _checked(reply)
 
     def _send_dated(self, request: Message) -> Message:
-        by = self._clock + monotonic() - self._heard + protocol.WATCHDOG
-        reply = self._send({**request, "by": by})
+        sent = monotonic()
+        reply = self._send({**request, "by": self._clock + sent - self._heard + protocol.WATCHDOG})
         if "clock" in reply:
             self._heard = monotonic()
+            self._round_trip = self._heard - sent
         return reply
 
     def _send(self, request: Message) -> Message:

@@ -2,16 +2,18 @@ import re
 from pathlib import Path
 
 import pytest
-from helpers import python
 
 from bugbot_lessons import catalogue
+from helpers import python
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(catalogue.FOLDER.glob("*/lesson.md"))]
 PROGRAMS = {
     f"{page.parent.name}/{page.name}-{number}": code
     for page in PAGES
-    for number, code in enumerate(re.findall(r"```python\n((?:from|import) .*?)```", page.read_text("utf-8"), re.S))
+    for number, code in enumerate(
+        re.findall(r"```python\n((?:from|import) .*?)```", page.read_text("utf-8"), re.S)
+    )
 }
 
 

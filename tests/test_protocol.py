@@ -128,7 +128,7 @@ def test_a_request_that_timed_out_is_never_delivered():
     with socket.socket() as spare:
         spare.bind(("127.0.0.1", 0))
         port = spare.getsockname()[1]
-    link = SocketLink(f"tcp://127.0.0.1:{port}", deadline=0.2)
+    link = SocketLink(f"tcp://127.0.0.1:{port}", "It", deadline=0.2)
     with pytest.raises(NoAnswerError):
         link.ask({"v": 1, "do": [["drive", 100, 0, 0]]})
     listener = Listener(port, patience=0.5)

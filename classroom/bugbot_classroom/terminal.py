@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 BEHAVIOUR_ONLY = "A mark is for what the robot did. It does not show whether the program learned it."
 
+OWN_SENSORS = "This was judged from the robot's own sensors, which can drift or miss a gentle bump."
+
 _COLOURS = {"passed": "green", "failed": "red", "could not grade": "yellow"}
 
 

@@ -47,12 +47,20 @@ class Body(Protocol):
     """What goes in the recording: the true state if the body knows it, otherwise `sensed`."""
     faults: dict[str, str]
     """For each sensor of the protocol that cannot be read now, why."""
+    missing: tuple[str, ...]
+    """Which of depth, compass, odometry, bumper, led, servos and battery the robot does without."""
 
     def drive(self, fwd: float, lat: float, rot: float) -> None:
-        """Set the motors. The three sizes add up to 100 at most."""
+        """Set the motors. The three sizes add up to 100 at most.
+
+        A real body must accept a stop from any thread.
+        """
 
     def advance(self, seconds: float) -> None:
-        """Bring `sensed` and `truth` up to date, `seconds` after the last call."""
+        """Bring `sensed` and `truth` up to date, `seconds` after the last call.
+
+        Raises PartError, once, if a failure has made the body stop its motors.
+        """
 
     def grid(self) -> list[int]: ...
 

@@ -1,6 +1,7 @@
 """The server core: what every command and sensor means, on any body."""
 
 import math
+from contextlib import suppress
 from typing import Any
 
 from bugbot.errors import PartError
@@ -84,13 +85,14 @@ class Core:
 
     def halt(self) -> None:
         self._move = self.next_look = None
-        self.body.drive(0, 0, 0)
+        with suppress(PartError):  # a body that cannot stop now keeps trying by itself
+            self.body.drive(0, 0, 0)
 
     def step(self, seconds: float) -> None:
         """Let time pass, and let the move under way decide what comes next."""
         body = self.body
-        body.advance(seconds)
         self.now = now = self.now + seconds
+        body.advance(seconds)
         if body.sensed.touching:
             self._last_touch = now
         if body.truth.touching:

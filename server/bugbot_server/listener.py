@@ -1,6 +1,7 @@
 """The server's ZeroMQ socket: bytes in, bytes out, and no message that can bring it down."""
 
 from collections.abc import Callable
+from typing import Protocol
 
 import zmq
 
@@ -11,17 +12,28 @@ from bugbot.protocol import Message
 LOOPBACK = "127.0.0.1"
 
 
+class Share(Protocol):
+    interface: str
+
+    def guard(self, socket: "zmq.Socket[bytes]") -> None: ...
+
+
 class Listener:
-    def __init__(self, port: int = 0, *, patience: float = 0.1) -> None:
-        """Port 0 takes any free one. `answer` waits `patience` seconds for a request."""
+    def __init__(self, port: int = 0, *, patience: float = 0.1, share: Share | None = None) -> None:
+        """Port 0 takes any free one. `answer` waits `patience` seconds for a request.
+
+        Only a listener that is shared, and so encrypted, can be reached from another computer.
+        """
         socket: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.REP)
         self._socket = socket
         socket.linger = 0
         socket.maxmsgsize = protocol.MAX_BYTES
         socket.rcvhwm = 8  # the send limit stays at 1,000: set this low, it drops honest replies
         socket.rcvtimeo = round(patience * 1000)
+        if share:
+            share.guard(socket)
         try:
-            socket.bind(f"tcp://{LOOPBACK}:{port or '*'}")
+            socket.bind(f"tcp://{share.interface if share else LOOPBACK}:{port or '*'}")
         except zmq.ZMQError as error:
             socket.close()
             raise BugBotError(

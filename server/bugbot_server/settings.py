@@ -31,6 +31,30 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=
     """A section of a file. `__post_init__` may raise ValueError to refuse what the types allow."""
 
 
+def names_in(folder: Path) -> list[str]:
+    return sorted(path.stem for path in folder.glob("*.toml"))
+
+
+def built_in(name: str, folder: Path, noun: str) -> Path:
+    names = names_in(folder)
+    if name not in names:
+        raise BadFileError(
+            f"There is no {noun} called {name}.{did_you_mean(name, names)} The built-in ones are "
+            f"{', '.join(names)}."
+        )
+    return folder / f"{name}.toml"
+
+
+def locate(name: str, folder: Path, noun: str, beside: Path = Path()) -> Path:
+    """The built-in file in `folder` with this name, or else the user's own, found from `beside`."""
+    own = beside / name
+    return (
+        own
+        if name not in names_in(folder) and (own.suffix or own.is_file())
+        else built_in(name, folder, noun)
+    )
+
+
 def read(path: Path, kind: type[T], version: int) -> T:
     """The file as a `kind`, whose newest format is `version`; or an error that names the place."""
     try:

@@ -83,7 +83,12 @@ class Station:
         core.recording.connected, core.recording.ending = True, None
         core.begin()
         body = core.body
-        about = {"name": body.name, "lockstep": body.lockstep, "transcript": self._transcript}
+        about = {
+            "name": body.name,
+            "lockstep": body.lockstep,
+            "transcript": self._transcript,
+            "missing": body.missing,
+        }
         about |= msgspec.structs.asdict(body.build)
         return {"v": protocol.VERSION, "run": self._run, "clock": core.clock, "robot": about}
 

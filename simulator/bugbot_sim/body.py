@@ -15,6 +15,7 @@ _PUSH = 0.1
 
 class SimBody:
     lockstep = True
+    missing: tuple[str, ...] = ()
 
     def __init__(self, name: str, layout: Layout, start: Motion, build: Build, flaws: Flaws) -> None:
         self.name = name

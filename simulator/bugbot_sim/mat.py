@@ -9,7 +9,6 @@ from typing import Annotated
 from msgspec import Meta, field, structs
 
 from bugbot.errors import BadFileError
-from bugbot.values import did_you_mean
 from bugbot_server import settings
 from bugbot_server.body import Build, Motion
 from bugbot_server.recording import Box, Layout
@@ -135,25 +134,13 @@ def _apart(square: Box, other: Box) -> bool:
     )
 
 
-def built_in_names() -> list[str]:
-    return sorted(path.stem for path in _FOLDER.glob("*.toml"))
-
-
 def built_in(name: str) -> Mat:
-    names = built_in_names()
-    if name not in names:
-        raise BadFileError(
-            f"There is no mat called {name}.{did_you_mean(name, names)} "
-            f"The built-in mats are {', '.join(names)}."
-        )
-    return _read(_FOLDER / f"{name}.toml")
+    return _read(settings.built_in(name, _FOLDER, "mat"))
 
 
-def find(name: str, folder: Path = Path()) -> Mat:
-    """A built-in mat, or a mat file, whose path starts from `folder`."""
-    path = folder / name
-    is_file = name not in built_in_names() and (path.suffix or path.is_file())
-    return _read(path) if is_file else built_in(name)
+def find(name: str, beside: Path = Path()) -> Mat:
+    """A built-in mat, or a mat file."""
+    return _read(settings.locate(name, _FOLDER, "mat", beside))
 
 
 def _read(path: Path) -> Mat:

@@ -21,6 +21,8 @@ class Scene(Struct, frozen=True, kw_only=True):
     seed: int | None = None
     perfect: bool = False
     build: Build = field(default_factory=Build)
+    veer: float | None = None
+    """A real robot's, as measured. The seed then leaves the speeds and the veer alone."""
 
     def prepare(self, hello: Message) -> Core:
         from bugbot_sim.body import SimBody  # so that a Scene can be described without PyBullet
@@ -29,9 +31,7 @@ class Scene(Struct, frozen=True, kw_only=True):
         seed = next(seed for seed in (self.seed, hello.get("seed"), DEFAULT_SEED) if seed is not None)
         layout = mat.lay_out(seed, self.build)
         flaws = Flaws() if self.perfect else flaws_for(seed)
+        if self.veer is not None and not self.perfect:
+            flaws = flaws._replace(speed_gain=1, spin_gain=1, veer=self.veer)
         body = SimBody(f"mat {mat.name}, seed {seed}", layout, mat.start_pose(seed), self.build, flaws)
         return Core(body, Recording(robot="simulator", build=self.build, seed=seed, mat=layout))
-
-    def try_out(self) -> None:
-        """Raise now what would otherwise be blamed on a script: no PyBullet, or boxes that do not fit."""
-        self.prepare({}).body.close()

@@ -8,7 +8,7 @@ import sys
 import click
 
 from bugbot.errors import BugBotError
-from bugbot_classroom.cli import demo, grade, lesson, run, sim
+from bugbot_classroom.cli import demo, grade, lesson, robots, run, serve, sim
 
 COULD_NOT = 2
 
@@ -27,7 +27,19 @@ class _InOrder(click.Group):
 
 @click.group(
     cls=_InOrder,
-    commands=[demo.demo, lesson.lesson, run.run, sim.sim, grade.grade],
+    commands=[
+        demo.demo,
+        lesson.lesson,
+        run.run,
+        sim.sim,
+        grade.grade,
+        robots.pair,
+        robots.use,
+        robots.doctor,
+        robots.calibrate,
+        serve.serve,
+        serve.upload,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="bugbot")

@@ -9,11 +9,12 @@ from bugbot_classroom.cli import options
 @click.option("--seed", type=options.SEED, default=1, metavar="N", help="Other mats, and other luck.")
 def demo(seed: int) -> None:
     """Let a simulated robot learn to wander, and mark it."""
+    from bugbot.private import require_pybullet
     from bugbot_classroom.grading import grader, submission, workers
     from bugbot_lessons import catalogue, task
 
     plan = grader.Plan(task.find("wander"), seed)
-    options.scene(None, seed, False, plan.task.mat)
+    require_pybullet()
     click.echo("A simulated robot has 88 seconds to learn, from rewards alone, to wander among boxes.")
     solution = submission.from_file(catalogue.folder_of("wander") / "solution.py", set())
     with workers.local(1) as pool:

@@ -14,9 +14,16 @@ from bugbot_classroom.cli import options
 )
 @click.option("--runs", type=click.IntRange(1, 1000), metavar="N", help="Play exactly N runs.")
 @click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Runs at once.  [default: all cores]")
+@options.profile
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 def grade(
-    paths: tuple[Path, ...], task_name: str, seed: int, runs: int | None, jobs: int | None, as_json: bool
+    paths: tuple[Path, ...],
+    task_name: str,
+    seed: int,
+    runs: int | None,
+    jobs: int | None,
+    profile: str | None,
+    as_json: bool,
 ) -> None:
     """Mark scripts in the simulator. The majority of several runs decides.
 
@@ -24,11 +31,13 @@ def grade(
     """
     import msgspec
 
+    from bugbot.private import require_pybullet
     from bugbot_classroom.grading import grader, results, submission, workers
     from bugbot_lessons import task as tasks
 
-    plan = grader.Plan(tasks.find(task_name), seed, runs)
-    options.scene(None, seed, False, plan.task.mat)
+    require_pybullet()
+    task = tasks.find(task_name)
+    plan = grader.Plan(task, seed, runs, options.scene(task.mat, seed, profile=profile))
     submissions = [submission.from_file(path, set(paths)) for path in paths]
     jobs = min(jobs or workers.usable_cores(), len(paths) * (runs or plan.task.file.runs))
     with workers.local(jobs) as pool:

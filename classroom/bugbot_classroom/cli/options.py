@@ -1,15 +1,22 @@
 """Options that several commands share."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from bugbot.errors import NotInstalledError
 from bugbot.protocol import MAX_SEED
 
 if TYPE_CHECKING:
+    from bugbot_server.profile import Profile
+    from bugbot_server.sharing import Share
     from bugbot_sim.mat import Mat
     from bugbot_sim.scene import Scene
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 SEED = click.IntRange(0, MAX_SEED)
 PORT = click.IntRange(0, 65535)
@@ -26,11 +33,48 @@ seed = click.option(
 perfect = click.option("--perfect", is_flag=True, help="Simulate a robot with no veer, noise or drift.")
 
 
-def scene(mat: str | None, seed: int | None, perfect: bool, otherwise: "Mat | None" = None) -> "Scene":
+profile = click.option("--profile", metavar="NAME|FILE", help="Simulate this robot; see `bugbot calibrate`.")
+
+
+def sharing(command: F) -> F:
+    command = click.option("--new-code", is_flag=True, help="Lock out every computer paired so far.")(command)
+    host_help = "The name that others reach this computer by, or the one IP address to listen on."
+    command = click.option("--host", metavar="NAME|IP", help=host_help)(command)
+    return click.option("--share", is_flag=True, help="Let paired computers connect, encrypted.")(command)
+
+
+def share(what: str, wanted: bool, host: str | None, new_code: bool) -> "Share | None":
+    if not wanted:
+        if host or new_code:
+            raise click.UsageError("--host and --new-code go with --share.")
+        return None
+    from bugbot_server.sharing import Share
+
+    return Share(what, host, new_code=new_code)
+
+
+def scene(
+    mat: "str | Mat | None", seed: int | None, perfect: bool = False, profile: "str | Profile | None" = None
+) -> "Scene":
+    from bugbot_server import profile as profiles
     from bugbot_sim import mat as mats
     from bugbot_sim.scene import Scene
 
-    chosen = Scene(mat=mats.find(mat) if mat else otherwise, seed=seed, perfect=perfect)
-    if chosen.mat:
-        chosen.try_out()
+    robot = profiles.find(profile) if isinstance(profile, str) else profile or profiles.Profile()
+    laid = mats.find(mat) if isinstance(mat, str) else mat
+    chosen = Scene(mat=laid, seed=seed, perfect=perfect, build=robot.build, veer=robot.body.veer)
+    if laid:
+        laid.lay_out(
+            1 if seed is None else seed, robot.build
+        )  # now, or its faults would be blamed on a script
     return chosen
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise NotInstalledError(
+            f'This needs {error.name}. In the bugbot folder, run: python -m pip install ".[{extra}]"'
+        ) from None

@@ -23,14 +23,18 @@ def _speed(context: click.Context, option: click.Parameter, text: str | None) ->
 @options.mat
 @options.seed
 @options.perfect
+@options.profile
 @click.option("--speed", metavar="X|max", callback=_speed, help="Times real time.  [default: max]")
-def sim(port: int, mat: str | None, seed: int | None, perfect: bool, speed: float | None) -> None:
+def sim(
+    port: int, mat: str | None, seed: int | None, perfect: bool, profile: str | None, speed: float | None
+) -> None:
     """Keep a simulator running. Your scripts find it by themselves."""
+    from bugbot.private import require_pybullet
     from bugbot_server.listener import Listener
     from bugbot_server.station import Station
 
-    scene = options.scene(mat, seed, perfect)
-    scene.try_out()
+    scene = options.scene(mat, seed, perfect, profile)
+    require_pybullet()
     with closing(Listener(port)) as listener, closing(Station(scene.prepare)) as station:
         station.pace.speed = speed or math.inf
         places.write_private(places.running_simulator(), f"{listener.port} {station.identity}".encode())

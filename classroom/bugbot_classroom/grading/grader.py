@@ -5,18 +5,24 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass, field
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from bugbot_classroom.grading.job import Job, play
 from bugbot_classroom.grading.results import Result, RunResult
 from bugbot_classroom.grading.submission import Submission
 from bugbot_lessons.task import Task
+from bugbot_sim.scene import Scene
 
 
 class Plan(Struct, frozen=True):
     task: Task
     first_seed: int = 1
     exact_runs: int | None = None
+    scene: Scene = Scene()
+    """Which robot to simulate."""
+
+    def job(self, submission: Submission, seed: int) -> Job:
+        return Job(submission, self.task, structs.replace(self.scene, mat=self.task.mat, seed=seed), seed)
 
     def seeds_after(self, played: list[RunResult]) -> range:
         """The next seeds to play. Empty once the mark is decided."""
@@ -62,7 +68,7 @@ def grade(
         while len(playing) < 2 * slots:
             if queue:
                 marking, seed = queue.popleft()
-                playing[workers.submit(play, Job(marking.submission, plan.task, seed))] = marking
+                playing[workers.submit(play, plan.job(marking.submission, seed))] = marking
             elif submission := next(waiting, None):
                 yield from carry_on(_Marking(submission, problem=submission.problem))
             else:

@@ -22,6 +22,7 @@ SHOWN_OUTPUT = 20_000
 class Job(Struct, frozen=True):
     submission: Submission
     task: Task
+    scene: Scene
     seed: int
 
 
@@ -40,7 +41,7 @@ def record(job: Job) -> Recording:
         for name, content in job.submission.files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
-        host = Host(Stage(Scene(mat=job.task.mat, seed=job.seed), transcript=False), Limits.of(job.task))
+        host = Host(Stage(job.scene, transcript=False), Limits.of(job.task))
         return host.run(
             folder / job.submission.script, job.seed, Path(scratch), launch.unattended, capture=True
         )

@@ -1,5 +1,6 @@
 """The rules of a sailing race, checked against where the robot truly was at each of `Boat`'s marks."""
 
+import cmath
 import math
 from itertools import pairwise, takewhile
 from typing import Annotated, Literal
@@ -37,6 +38,15 @@ class Race:
             takewhile(lambda mark: mark.name == STEP_MARK, marks[first + 1 : first + 1 + STEPS])
         )
         self.marks = [*marks[first : first + 1], *self.steps]
+        if run.recording.mat is None and self.marks:
+            # A real robot's odometry has drifted by now, so the start has to be taken on trust.
+            self.marks = [self._as_seen_from(self.marks[0], mark) for mark in self.marks]
+            self.steps = self.marks[1:]
+
+    def _as_seen_from(self, start: Mark, mark: Mark) -> Mark:
+        place = complex(mark.x - start.x, mark.y - start.y) * cmath.rect(1, math.radians(start.heading))
+        place += complex(*self.origin)
+        return Mark(mark.time, mark.name, place.real, place.imag, mark.heading - start.heading)
 
     def cm(self, mark: Mark) -> tuple[float, float]:
         """East and north of the middle of the start line."""

@@ -1,0 +1,1 @@
+"""Checking and measuring a robot, through the ordinary commands."""

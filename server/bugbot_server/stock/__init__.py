@@ -1,0 +1,1 @@
+"""A stock BugBot, through its USB console. It runs Python programs of its own, and cannot run ZeroMQ."""
