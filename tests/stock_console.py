@@ -1,4 +1,4 @@
-"""A stock BugBot's console on a pseudo-terminal, written from its protocol notes. CPython stands in for pocketpy."""
+"""A stock BugBot's console on a pseudo-terminal, from its protocol notes. CPython stands in for pocketpy."""
 
 import builtins
 import contextlib
@@ -224,6 +224,7 @@ class StockRobot:
                 if frame.f_globals is self._globals
             ]
             self._send(
-                f'BUGBOT ERROR Traceback:\n  File "<program>", line {lines[:1]}\n{type(error).__name__}: {error}\n'
+                f'BUGBOT ERROR Traceback:\n  File "<program>", line {lines[:1]}\n'
+                f"{type(error).__name__}: {error}\n"
             )
         self.power(0, 0, 0)

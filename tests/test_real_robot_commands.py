@@ -39,7 +39,12 @@ def test_emulate_needs_nothing_else_and_a_run_is_judged_from_the_robot_s_own_sen
 
 def test_the_lessons_run_on_emulated_chips():
     short = lesson_file("wander", "solution.py").read_text().replace("< 88", "< 3")
-    sail = "from bugbot.sailing import Boat\nboat = Boat('channel')\nboat.start()\nfor _ in range(4): boat.steer(1)"
+    sail = """
+        from bugbot.sailing import Boat
+        boat = Boat("channel")
+        boat.start()
+        for _ in range(4): boat.steer("right")
+    """
     with daemon(mat="channel") as robot:
         assert cli("run", write("b.py", sail), "--robot", robot.address).returncode == 0
         assert robot.rig.body.truth.heading % 360 == pytest.approx(23, abs=5)

@@ -71,7 +71,7 @@ def _depth(bot: Robot) -> str:
     nearest = min(grid[16:32])
     if 2 * rows[0] < rows[7]:
         raise _Wrong("row 0 sees the mat, so the grid is upside down. Change flip_rows in the profile.")
-    if rows[7] < 2 * min(columns[0], columns[7]) < max(columns[0], columns[7]) / 2 and rows[7] > 12:
+    if min(columns[0], columns[7]) <= 12 < rows[7]:
         raise _Wrong(
             "one side column sees the mat, so the grid is on its side. Change transpose in the profile."
         )

@@ -43,26 +43,33 @@ class LinuxBoard:
         return None
 
 
+class RetryingBus:
+    """Wires near motors drop a transfer now and then."""
+
+    def __init__(self, bus: I2CBus) -> None:
+        self._bus = bus
+
+    def i2c_rdwr(self, *messages: i2c_msg) -> None:
+        for tries_left in reversed(range(_TRIES)):
+            try:
+                self._bus.i2c_rdwr(*messages)
+                return
+            except OSError as error:
+                if not tries_left:
+                    raise OSError(error.errno, f"no answer at I2C address {messages[0].addr:#04x}") from None
+
+
 class Registers:
-    """One I2C chip with 8-bit register addresses. Wires drop a transfer now and then, so it retries."""
+    """One I2C chip with 8-bit register addresses."""
 
     def __init__(self, bus: I2CBus, address: int) -> None:
         self.address = address
-        self._bus = bus
+        self._bus = RetryingBus(bus)
 
     def read(self, register: int, count: int = 1) -> bytes:
         answer = i2c_msg.read(self.address, count)
-        self._transfer(i2c_msg.write(self.address, [register]), answer)
+        self._bus.i2c_rdwr(i2c_msg.write(self.address, [register]), answer)
         return bytes(answer)
 
     def write(self, register: int, *values: int) -> None:
-        self._transfer(i2c_msg.write(self.address, [register, *values]))
-
-    def _transfer(self, *messages: i2c_msg) -> None:
-        for tries_left in reversed(range(_TRIES)):
-            try:
-                return self._bus.i2c_rdwr(*messages)
-            except OSError as error:
-                if not tries_left:
-                    raise OSError(error.errno, f"no answer at I2C address {self.address:#04x}") from None
-        return None
+        self._bus.i2c_rdwr(i2c_msg.write(self.address, [register, *values]))

@@ -5,7 +5,7 @@ from vl53l5cx.vl53l5cx import VL53L5CX, VL53L5CXException
 
 from bugbot.depth import NOTHING
 from bugbot.errors import PartError
-from bugbot_server.hardware.board import Board
+from bugbot_server.hardware.board import Board, RetryingBus
 from bugbot_server.profile import Depth
 
 # 5 and 9 are sure. 6 and 10 are the first sight of something, which a turning robot must not ignore.
@@ -26,7 +26,7 @@ def zone_order(mounting: Depth) -> list[int]:
 
 class Vl53l5cx:
     def __init__(self, wiring: Depth, board: Board) -> None:
-        self._bus = board.i2c(wiring.bus)
+        self._bus = RetryingBus(board.i2c(wiring.bus))
         self._order = zone_order(wiring)
 
     def start(self) -> None:
