@@ -49,7 +49,8 @@ def play(case: tuple[str, str, int]) -> str:
         )
     kept = {name: getattr(own, name) for name in ("connected", "ending", "output", "marks", "frame_times")}
     verdict = task.judge(structs.replace(truth, seed=None, **kept))
-    return f"{lesson}, {build}, seed {seed}: {verdict.passed=} {by_itself.passed=} {verdict.metrics} {failed(verdict)}"
+    passed = f"truly passed: {verdict.passed}; by its own sensors: {by_itself.passed}"
+    return f"{lesson}, {build}, seed {seed}: {passed} {verdict.metrics} {failed(verdict)}"
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ _LOOKALIKES = {
     **dict.fromkeys("\u2013\u2014\u2212", "a minus sign (-)"),
     **dict.fromkeys("\u00a0\u202f\u200b", "an ordinary space"),
 }
-_NEEDED_MODULES = ("bugbot", "random", "zmq", "msgpack", "numpy")
+NEEDED_MODULES = ("bugbot", "random", "zmq", "msgpack", "numpy")
 SAVE_AS_UTF8 = "Python cannot read this file's text. In your editor, choose Save As and pick UTF-8."
 
 
@@ -30,14 +30,14 @@ class Explanation(NamedTuple):
     hint: str
 
 
-def explain(error: BaseException) -> Explanation:
+def explain(error: BaseException, hint: str = "") -> Explanation:
     own = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if _is_own(frame)]
     stack = traceback.StackSummary.extract(iter(own))
     for entry in stack:
         _ = entry.line  # read while the file's full name is still there
         entry.filename = Path(entry.filename).name
     names = {**own[-1][0].f_globals, **own[-1][0].f_locals} if own else {}
-    hint = _hint(error, (stack[-1].line or "") if stack else "", names)
+    hint = hint or _hint(error, (stack[-1].line or "") if stack else "", names)
 
     line = stack[-1].lineno if stack else None
     if isinstance(error, SyntaxError):
@@ -54,7 +54,7 @@ def explain(error: BaseException) -> Explanation:
 
 def shadowed_module(folder: Path) -> Explanation | None:
     """The complaint to make if a file in `folder` hides a module that robot programs need."""
-    for name in _NEEDED_MODULES:
+    for name in NEEDED_MODULES:
         if (folder / f"{name}.py").is_file():
             summary = f"Your file {name}.py hides the real {name} module."
             hint = _rename_hint(name)
@@ -79,6 +79,8 @@ def _hint(error: BaseException, line: str, names: dict[str, Any]) -> str:
             "input() waits for someone to type, and nobody is there when a program is marked. "
             "Put the value in the program instead."
         )
+    if isinstance(error, MemoryError):
+        return "The program ran out of memory. Look for a list that keeps growing in a loop."
     if isinstance(error, NameError):
         return _name_hint(error, names)
     if isinstance(error, TypeError):

@@ -63,7 +63,7 @@ def learning(runs: dict[str, Recording]) -> Figure:
 
 def tacking(recording: Recording) -> Figure:
     course = COURSES["channel"]
-    race = np.array([(mark.x, mark.y) for mark in recording.marks if mark.name != "episode"])
+    race = np.array([(mark.x, mark.y) for mark in recording.marks if mark.name in ("race", "step")])
     figure, axis = plt.subplots(figsize=(3.2, 6), layout="constrained")
     axis.plot(*((race - (course.width / 2, START_LINE)) / course.cm_a_unit).T, ".-", color=BLUE)
     axis.vlines([-course.piers, course.piers], -2, 64, BROWN, linewidth=4)

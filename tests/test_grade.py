@@ -8,9 +8,11 @@ import psutil
 import pytest
 
 from bugbot_classroom.grading import grader, workers
+from bugbot_classroom.grading.job import Plan, Played
 from bugbot_classroom.grading.results import RunResult
-from bugbot_classroom.grading.submission import Submission
+from bugbot_classroom.intake.submission import Student, Submission
 from bugbot_lessons import task as tasks
+from bugbot_server.recording import Check
 from helpers import BUGBOT, background, cli, eventually, failures, gone, grade, lesson_file, write
 
 QUICK_TASK = 'mat = "empty"\nthinking_limit = 1\n[[rule]]\nkind = "finishes"\nseconds = 2\n'
@@ -19,6 +21,13 @@ QUICK_TASK = 'mat = "empty"\nthinking_limit = 1\n[[rule]]\nkind = "finishes"\nse
 @pytest.fixture
 def quick():
     return write("quick.toml", QUICK_TASK, start="")
+
+
+def mark_one():
+    plan = Plan(tasks.find("wander"), 0)
+    with workers.local(1) as pool:
+        [marking] = grader.grade([Submission(Student("a"))], plan, pool, 1)
+    return marking.result(plan)
 
 
 def test_the_demo_passes():
@@ -56,16 +65,17 @@ def test_the_three_outcomes_have_three_exit_statuses(quick):
     [(range(7), 9, True), (range(2), 9, False), (range(6), 21, False), ([0, 1, 2, *range(9, 17)], 21, True)],
 )
 def test_a_close_result_plays_twelve_more(monkeypatch, passing, runs, passed):
-    monkeypatch.setattr(grader, "play", lambda job: RunResult(job.seed, job.seed in passing, "", [], {}))
-    with workers.local(1) as pool:
-        [(_, result)] = grader.grade([Submission("a")], grader.Plan(tasks.find("wander"), 0), pool, 1)
+    def play(plan, submission, seed):
+        return Played(RunResult(seed, seed in passing, "", [Check("rule", seed in passing, "")], {}))
+
+    monkeypatch.setattr(grader, "play", play)
+    result = mark_one()
     assert ([run.seed for run in result.runs], result.passed) == (list(range(runs)), passed)
 
 
 def test_a_fault_of_the_grader_s_is_not_a_failure(monkeypatch):
-    monkeypatch.setattr(grader, "play", lambda job: 1 / 0)
-    with workers.local(1) as pool:
-        [(_, result)] = grader.grade([Submission("a")], grader.Plan(tasks.find("wander")), pool, 1)
+    monkeypatch.setattr(grader, "play", lambda *job: 1 / 0)
+    result = mark_one()
     assert result.outcome == "could not grade"
 
 
@@ -123,7 +133,7 @@ def test_no_script_outlives_the_grader(how):
     command = [*BUGBOT, "grade", "a.py", "--task", "wander", "--jobs", 2]
     with background(command, stdout=subprocess.DEVNULL) as process:
         family = lambda: psutil.Process(process.pid).children(recursive=True)  # noqa: E731
-        eventually(lambda: len(family()) >= 6)
+        eventually(lambda: len(family()) >= 11)
         members = family()
         process.send_signal(how)
         eventually(lambda: all(map(gone, members)), patience=20)

@@ -68,7 +68,7 @@ for episode in range({episodes}):
     while not boat.done: boat.steer(random.random() < lean)
 """
     _, recording, _ = race(source, course, seed=5)
-    starts = recording.marks
+    starts = [mark for mark in recording.marks if mark.name == "episode"]
     assert len(starts) == episodes and recording.contacts == []
     assert max(math.hypot(mark.x - recording.mat.width / 2, mark.y - 20) for mark in starts) < 2
     assert max(abs((mark.heading + 180) % 360 - 180) for mark in starts) < 5

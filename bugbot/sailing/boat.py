@@ -46,6 +46,7 @@ class Boat:
         self._navigator = Navigator(self._robot, self._course)
         self._begin(0, racing=False)
         self.done = True
+        self._mark(f"boat {course} {self.wind.direction:.3f} {self.wind.dead_zone:.3f}")  # for the viewer
 
     def start(self, x: float = 0) -> None:
         """Motor to the start line, `x` units (-10 to 10) east of its middle, and begin a practice episode."""

@@ -1,15 +1,18 @@
 """Verdicts and marks as text for a terminal."""
 
 import re
+import sys
 import textwrap
+from collections import Counter
+from collections.abc import Iterator, Sized
 from typing import TYPE_CHECKING
 
 import click
 
 if TYPE_CHECKING:
-    from bugbot_classroom.grading.results import Result
-    from bugbot_lessons.rules.rule import Check
+    from bugbot_classroom.grading.results import Marks, Result
     from bugbot_lessons.task import Verdict
+    from bugbot_server.recording import Check
 
 BEHAVIOUR_ONLY = "A mark is for what the robot did. It does not show whether the program learned it."
 
@@ -43,6 +46,28 @@ def checks_text(checks: "list[Check]") -> str:
     return "\n".join(lines)
 
 
+def print_table(marks: "Marks") -> None:
+    from rich.box import SIMPLE_HEAD
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    headings = (
+        Column("submission", overflow="fold"),
+        Column("mark", no_wrap=True),
+        "runs",
+        Column("why", overflow="fold"),
+    )
+    table, outcomes = Table(*headings, box=SIMPLE_HEAD), Counter[str]()
+    for _, result in marks:
+        outcomes[result.outcome] += 1
+        runs = f"{result.passes}/{len(result.runs)}" if result.runs else ""
+        mark = Text(result.outcome, _COLOURS[result.outcome])
+        table.add_row(Text(plain(result.submission)), mark, runs, Text(plain(result.reason)))
+    Console(width=None if sys.stdout.isatty() else 200).print(table)
+    click.echo(", ".join(f"{outcomes[word]} {word}" for word in _COLOURS if outcomes[word]) + ".")
+
+
 def result_text(result: "Result") -> str:
     lines = [f"{plain(result.submission)}: {outcome(result.outcome)}. {plain(result.summary)}"]
     for trouble in result.troubles():
@@ -54,3 +79,13 @@ def result_text(result: "Result") -> str:
     if error := next((run.error for run in result.runs if run.error), None):
         lines.append(textwrap.indent(plain(error.rpartition("\nHint: ")[0] or error), "  | "))
     return "\n".join(lines)
+
+
+def show_progress(work: Iterator[None], done: Sized, total: int) -> None:
+    """Do the work, with a bar if someone is watching a class being marked."""
+    hidden = total == 1 or not sys.stderr.isatty()
+    with click.progressbar(
+        length=total, label="Marking", show_pos=True, file=sys.stderr, hidden=hidden
+    ) as bar:
+        for _ in work:
+            bar.update(len(done) - bar.pos)

@@ -32,3 +32,7 @@ def handout(name: str, *, solution: bool) -> list[Path]:
     """The files of a lesson that a student gets."""
     held_back = {"task.toml"} if solution else {"task.toml", "solution.py", "answers.md"}
     return sorted(path for path in folder_of(name).iterdir() if path.is_file() and path.name not in held_back)
+
+
+def programs_handed_out() -> list[Path]:
+    return [path for path in FOLDER.glob("*/*.py") if path.name != "solution.py"]

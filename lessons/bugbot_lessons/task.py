@@ -9,9 +9,9 @@ from bugbot.errors import BadFileError
 from bugbot_lessons import catalogue
 from bugbot_lessons.rules import AnyRule
 from bugbot_lessons.rules.general import Finishes
-from bugbot_lessons.rules.rule import Check, Evidence, Metrics
+from bugbot_lessons.rules.rule import Evidence, Metrics
 from bugbot_server import settings
-from bugbot_server.recording import MAX_SECONDS, Recording
+from bugbot_server.recording import MAX_SECONDS, Check, Recording
 from bugbot_sim import mat as mats
 from bugbot_sim.mat import Mat
 
@@ -54,6 +54,7 @@ class Task(Struct, frozen=True):
     file: TaskFile
 
     def judge(self, recording: Recording) -> Verdict:
+        """Also notes the checks in the recording."""
         run = Evidence(recording, self.mat)
         # The first check is always how the script ended, so a crash never passes.
         endings = [rule for rule in self.file.rules if isinstance(rule, Finishes)] or [Finishes()]
@@ -66,6 +67,7 @@ class Task(Struct, frozen=True):
         for rule in rules:
             metrics |= rule.metrics(run)
         checks = [rule.check(run) for rule in rules]
+        recording.task, recording.checks = self.name, checks
         return Verdict(all(check.passed for check in checks), checks, metrics)
 
     def is_close(self, passes: int) -> bool:

@@ -92,6 +92,19 @@ class Ending(Struct, frozen=True):
     hint: str = ""
 
 
+class Check(Struct, frozen=True):
+    """How a run did by one rule of a task."""
+
+    name: str
+    passed: bool
+    message: str
+    """What happened, with the numbers."""
+    hint: str = ""
+    """What to try, if it failed."""
+    settled: float | None = None
+    """The robot time from which the outcome could no longer change; None if only the end settled it."""
+
+
 class Recording(Struct, kw_only=True, dict=True):
     version: int = VERSION
     robot: str = ""
@@ -116,6 +129,9 @@ class Recording(Struct, kw_only=True, dict=True):
     full: bool = False
     """Whether a limit was reached, and something left out."""
     ending: Ending | None = None
+    task: str = ""
+    checks: list[Check] = []
+    """Filled in by whoever judged the run, for the viewer."""
 
     def __post_init__(self) -> None:
         self._next_pose = 0.0
@@ -156,7 +172,13 @@ class Recording(Struct, kw_only=True, dict=True):
         room = MAX_OUTPUT - self.printed
         self.printed += len(text)
         self._room(self.printed, MAX_OUTPUT + 1)
-        if text and room > 0:
+        if not text or room <= 0:
+            return
+        if (
+            len(self.output) >= MAX_EVENTS and len(self.output[-1][1]) < 1000
+        ):  # keep the text, if not its time
+            self.output[-1] = self.output[-1][0], self.output[-1][1] + text[:room]
+        else:
             self.output.append((_ms(time), text[:room]))
 
     def add_point(self, time: float, name: str, value: float) -> None:

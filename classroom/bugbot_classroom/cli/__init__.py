@@ -33,6 +33,7 @@ class _InOrder(click.Group):
         run.run,
         sim.sim,
         grade.grade,
+        grade.gradescope,
         robots.pair,
         robots.use,
         robots.doctor,

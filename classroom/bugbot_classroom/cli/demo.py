@@ -10,15 +10,18 @@ from bugbot_classroom.cli import options
 def demo(seed: int) -> None:
     """Let a simulated robot learn to wander, and mark it."""
     from bugbot.private import require_pybullet
-    from bugbot_classroom.grading import grader, submission, workers
+    from bugbot_classroom.grading import grader, workers
+    from bugbot_classroom.grading.job import Plan
+    from bugbot_classroom.intake.submission import Submission
     from bugbot_lessons import catalogue, task
 
-    plan = grader.Plan(task.find("wander"), seed)
+    plan = Plan(task.find("wander"), seed, trust=True)
     require_pybullet()
     click.echo("A simulated robot has 88 seconds to learn, from rewards alone, to wander among boxes.")
-    solution = submission.from_file(catalogue.folder_of("wander") / "solution.py", set())
+    solution = Submission.of_one_file(catalogue.folder_of("wander") / "solution.py")
     with workers.local(1) as pool:
-        [(_, result)] = grader.grade([solution], plan, pool, 1)
+        [marking] = grader.grade([solution], plan, pool, 1)
+    result = marking.result(plan)
     if result.passed is None:
         raise BugBotError(result.summary)
     run = result.typical_run()

@@ -46,6 +46,8 @@ def run(
         )
     if record and (record.suffix == ".py" or not record.absolute().parent.is_dir()):
         raise click.UsageError(f"Cannot save a recording as {record}. Try --record run.json")
+    if script.suffix.lower() == ".ipynb":
+        raise click.UsageError("Run a notebook in Jupyter. `bugbot grade` can mark it as it is.")
     task = tasks.find(task_name) if task_name else None
     scene = options.scene(mat or (task.mat if task else None), seed, perfect, profile)
     recording = attended.run(script, scene, task, robot, simulate=simulate, must_record=bool(task or record))

@@ -1,11 +1,14 @@
 """The marks, as plain records. `grade --json` prints them."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, json, structs
 
-from bugbot_lessons.rules.rule import Check, Metrics
+from bugbot_classroom.intake.submission import Student
+from bugbot_lessons.rules.rule import Metrics
+from bugbot_server.recording import Check
 
 Outcome = Literal["passed", "failed", "could not grade"]
 
@@ -37,17 +40,27 @@ class Result(Struct, frozen=True):
     outcome: Outcome
     summary: str
     runs: list[RunResult]
+    reason: str = ""
+    """The main reason that it did not pass."""
 
     @classmethod
     def of_runs(cls, submission: str, task: str, runs: list[RunResult]) -> "Result":
         passes = sum(run.passed for run in runs)
         passed = 2 * passes > len(runs)
         summary = f"{passes} of {len(runs)} runs passed"
-        return cls(submission, task, passed, "passed" if passed else "failed", summary, runs)
+        result = cls(submission, task, passed, "passed" if passed else "failed", summary, runs)
+        if passed:
+            return result
+        worst = max(result.troubles(), key=lambda trouble: trouble.runs).check
+        return structs.replace(result, reason=f"{worst.name}: {worst.message}"[:300])
 
     @classmethod
     def ungraded(cls, submission: str, task: str, why: str) -> "Result":
-        return cls(submission, task, None, "could not grade", why, [])
+        return cls(submission, task, None, "could not grade", why, [], why)
+
+    @property
+    def passes(self) -> int:
+        return sum(run.passed for run in self.runs)
 
     def typical_run(self) -> RunResult:
         """The first run that agrees with the mark."""
@@ -64,6 +77,17 @@ class Result(Struct, frozen=True):
         return troubles
 
 
-def exit_status(results: list[Result]) -> int:
-    outcomes = Counter(result.outcome for result in results)
+Marks = Iterable[tuple[Student, Result]]
+"""A class's, which can be gone through more than once."""
+
+
+def as_json(marks: Marks) -> Iterator[bytes]:
+    yield b"["
+    for index, (_, result) in enumerate(marks):
+        yield b",\n" * (index > 0) + json.format(json.encode(result))
+    yield b"]\n"
+
+
+def exit_status(marks: Marks) -> int:
+    outcomes = Counter(result.outcome for _, result in marks)
     return 2 if outcomes["could not grade"] else 1 if outcomes["failed"] else 0

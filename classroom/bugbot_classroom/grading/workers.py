@@ -9,6 +9,7 @@ from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from bugbot.errors import BugBotError
 from bugbot_classroom.running import launch
 
 T = TypeVar("T")
@@ -51,6 +52,26 @@ def local(count: int) -> Iterator[Executor]:
         pool.shutdown(cancel_futures=True)
 
 
+@contextmanager
+def cluster(address: str) -> Iterator[tuple[Executor, int]]:
+    """A Dask cluster's workers, and how many runs they can play at once."""
+    import distributed
+
+    try:
+        client: Any = distributed.Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError):
+        raise BugBotError(
+            f"No Dask scheduler answers at {address}. Check the address, and that it runs."
+        ) from None
+    with client:
+        slots = sum(client.nthreads().values())
+        if not slots:
+            raise BugBotError(
+                f"The scheduler at {address} has no workers. Start some with: dask worker {address}"
+            )
+        yield client.get_executor(pure=False), slots
+
+
 def _start_worker() -> None:
     import multiprocessing
 
@@ -61,4 +82,4 @@ def _start_worker() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=leave_with_the_grader, daemon=True).start()
-    launch.warm_up()
+    launch.booth()

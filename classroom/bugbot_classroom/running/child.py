@@ -8,25 +8,22 @@ import random
 import sys
 import threading
 import types
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
-from bugbot import choose, mistakes, robot_time, script, transcript
+from bugbot import choose, mistakes, protocol, robot_time, script, transcript
 from bugbot.link import SocketLink
 from bugbot.mistakes import Explanation
+from bugbot_classroom.running.order import STARTED, Order
 
-STARTED = b"started\n"
-"""The report's first line. Without it, a failure is ours and not the script's."""
-
-
-class Order(NamedTuple):
-    script: str
-    address: str
-    seed: int | None
-    """None leaves chance and the computer's clock alone, as for a real robot."""
-    report: str
-    output: str | None = None
-    """A file to print to. The script then runs in its own folder, with no keyboard."""
+_WALLED_IN = (
+    "While it is marked, a program can use only its own files and its robot: "
+    "no other folders, no network and no other programs."
+)
+_NOT_HANDED_IN = (
+    "Hand the file in with the program, in a folder or zip of their own, and open it by its name alone."
+)
 
 
 class HostLink(SocketLink):
@@ -49,18 +46,19 @@ def main() -> None:
     sys.exit(run(Order(*json.loads(sys.argv[1]))))
 
 
-def run_and_vanish(order: Order) -> NoReturn:
+def run_and_vanish(order: Order, close_in: Callable[[], None] | None) -> NoReturn:
     """For a forked process: what Python does at exit, without the slow tidying of memory."""
     status = 1
     try:
-        status = run(order)
+        status = run(order, close_in)
         atexit._run_exitfuncs()
         sys.stdout.flush()
     finally:
         os._exit(status)
 
 
-def run(order: Order) -> int:
+def run(order: Order, close_in: Callable[[], None] | None = None) -> int:
+    """`close_in` confines this process, for good."""
     path = Path(order.script)
     report = os.open(order.report, os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0))
     module = types.ModuleType("__main__")
@@ -78,17 +76,22 @@ def run(order: Order) -> int:
         _seed_chance(order.seed)
         robot_time.pretend(vars(module))
 
+    if close_in:
+        choose.imposed.ask({"v": protocol.VERSION})  # opens the one socket that the script will ever have
+        close_in()
+
     os.write(report, STARTED)
-    trouble = mistakes.shadowed_module(path.parent) or _execute(path, vars(module))
+    trouble = mistakes.shadowed_module(path.parent) or _execute(path, vars(module), marked=bool(order.output))
     script.robot.end(trouble.text if trouble else None)
     if trouble is None:
         return 0
-    os.write(report, json.dumps([part[-20_000:] for part in trouble]).encode())
+    scratch = str(Path(order.report).parent)  # its name differs from run to run, and a mark must not
+    os.write(report, json.dumps([part.replace(scratch, "")[-20_000:] for part in trouble]).encode())
     print(trouble.text, file=sys.stderr)
     return 1
 
 
-def _execute(path: Path, names: dict[str, Any]) -> Explanation | None:
+def _execute(path: Path, names: dict[str, Any], *, marked: bool) -> Explanation | None:
     try:
         exec(_compile(path), names)
         for thread in threading.enumerate():
@@ -97,7 +100,9 @@ def _execute(path: Path, names: dict[str, Any]) -> Explanation | None:
     except SystemExit as leaving:
         return mistakes.explain(leaving) if leaving.code else None
     except BaseException as error:
-        return mistakes.explain(error)
+        refused = marked and isinstance(error, PermissionError)
+        absent = marked and isinstance(error, FileNotFoundError)
+        return mistakes.explain(error, _WALLED_IN if refused else _NOT_HANDED_IN if absent else "")
     return None
 
 

@@ -12,9 +12,9 @@ import msgspec
 
 from bugbot.protocol import Message
 from bugbot_classroom.running import limits as limiting
-from bugbot_classroom.running.child import STARTED, Order
 from bugbot_classroom.running.launch import GraderError, Process
 from bugbot_classroom.running.limits import Limits, Supervisor
+from bugbot_classroom.running.order import STARTED, Order
 from bugbot_classroom.running.stage import Stage
 from bugbot_server.listener import Listener
 from bugbot_server.recording import MAX_OUTPUT, Ending, Recording
@@ -48,8 +48,10 @@ class Host:
             if capture:
                 self._capture = _Capture(stack.enter_context(output.open("x+b", buffering=0)))
             order = Order(str(script), listener.address, seed, str(report), str(output) if capture else None)
-            status = self._serve(listener, launch(order))
+            status = self._serve(listener, launch(order), scratch if capture else None)
             self._check_progress()
+            if capture and limiting.overflows(scratch):
+                self.stop(limiting.TOO_MUCH_DISK)
             ending = self._stopped or _reported_ending(report_file.read(_MAX_REPORT), status)
             recording = self._stage.finish(ending)
             if self._capture:
@@ -60,9 +62,9 @@ class Host:
         """End the script from outside. Safe from any thread, and from a signal handler."""
         self._stopped = self._stopped or ending
 
-    def _serve(self, listener: Listener, process: Process) -> int:
+    def _serve(self, listener: Listener, process: Process, scratch: Path | None) -> int:
         self._pid = process.pid
-        supervisor = Supervisor(process.pid, self._limits)
+        supervisor = Supervisor(process.pid, self._limits, scratch)
         status: Future[int] = Future()
         waiter = threading.Thread(target=_await, args=(process, status, listener), daemon=True)
         waiter.start()

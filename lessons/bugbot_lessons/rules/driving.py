@@ -6,7 +6,8 @@ import numpy as np
 import shapely
 
 from bugbot import depth
-from bugbot_lessons.rules.rule import Amount, Check, Evidence, Floats, Rule, down
+from bugbot_lessons.rules.rule import Amount, Evidence, Floats, Rule, down
+from bugbot_server.recording import Check
 
 
 def _from_the_start(run: Evidence) -> Floats:

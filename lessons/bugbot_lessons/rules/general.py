@@ -7,7 +7,8 @@ import numpy as np
 from msgspec import Meta
 
 from bugbot.commands import LONG_WAIT, long_wait_hint
-from bugbot_lessons.rules.rule import Amount, Check, Evidence, Rule, Seconds, down, plural
+from bugbot_lessons.rules.rule import Amount, Evidence, Rule, Seconds, down, plural
+from bugbot_server.recording import Check
 
 
 class Finishes(Rule, frozen=True, tag="finishes"):

@@ -4,10 +4,10 @@ from functools import cached_property
 from typing import Annotated
 
 import numpy as np
-from msgspec import Meta, Struct
+from msgspec import Meta
 from numpy.typing import NDArray
 
-from bugbot_server.recording import MAX_SECONDS, Recording
+from bugbot_server.recording import MAX_SECONDS, Check, Recording
 from bugbot_server.settings import Settings
 from bugbot_sim.mat import Mat
 
@@ -15,17 +15,6 @@ Floats = NDArray[np.float64]
 Seconds = Annotated[float, Meta(ge=0, le=MAX_SECONDS)]
 Amount = Annotated[float, Meta(ge=0)]
 Metrics = dict[str, float | int | None]
-
-
-class Check(Struct, frozen=True):
-    name: str
-    passed: bool
-    message: str
-    """What happened, with the numbers."""
-    hint: str = ""
-    """What to try, if it failed."""
-    settled: float | None = None
-    """The robot time from which the outcome could no longer change; None if only the end settled it."""
 
 
 class Evidence:
@@ -38,7 +27,8 @@ class Evidence:
     @cached_property
     def poses(self) -> Floats:
         """Rows of time, x, y and heading."""
-        poses: Floats = np.array(self.recording.poses or (0, 0, 0, 0)).reshape(-1, 4) / 1000
+        # A copy, since the run may be going on, and an array cannot grow while NumPy is reading it.
+        poses: Floats = np.array(self.recording.poses[:] or (0, 0, 0, 0)).reshape(-1, 4) / 1000
         return poses
 
     @cached_property

@@ -10,8 +10,8 @@ from msgspec import Meta
 from bugbot.sailing import Wind
 from bugbot.sailing.courses import COURSES, EPISODE_MARK, RACE_MARK, SHORE, START_LINE, STEP_MARK, STEPS, TURN
 from bugbot.sailing.wind import wrapped
-from bugbot_lessons.rules.rule import Check, Evidence, Metrics, Rule, down, plural
-from bugbot_server.recording import Mark
+from bugbot_lessons.rules.rule import Evidence, Metrics, Rule, down, plural
+from bugbot_server.recording import Check, Mark
 
 # How far from perfect an honest boat's flaws may take it.
 LINE_CM = 2.0

@@ -6,7 +6,8 @@ import numpy as np
 import shapely
 from msgspec import Meta
 
-from bugbot_lessons.rules.rule import Amount, Check, Evidence, Rule, Seconds, down
+from bugbot_lessons.rules.rule import Amount, Evidence, Rule, Seconds, down
+from bugbot_server.recording import Check
 
 Percent = Annotated[float, Meta(ge=0, le=100)]
 

@@ -1,0 +1,1 @@
+"""Finds each student's work in whatever a school system downloaded."""

@@ -1,0 +1,1 @@
+"""What marking leaves in the --out folder."""
