@@ -32,6 +32,11 @@ def choose(robot: str | None) -> Choice:
     return named_robot(wanted(robot)) or running_simulator() or private_simulator()
 
 
+def announcement(description: str, about: protocol.Message) -> str:
+    page = f". Watch at {about['page']}" if "page" in about else ""
+    return f"bugbot: driving {description} ({about['name']}){page}"
+
+
 def wanted(robot: str | None) -> str:
     """The name or address that the script, or failing that the user's settings, ask for."""
     return (robot or os.environ.get("BUGBOT_ROBOT") or _usual_robot() or SIMULATOR).strip()

@@ -13,6 +13,10 @@ def running_simulator() -> Path:
     return home() / "simulator.txt"
 
 
+def last_run() -> Path:
+    return home() / "last-run.json.gz"
+
+
 def pairings() -> Path:
     return home() / "pairings.json"
 

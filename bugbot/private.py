@@ -7,6 +7,7 @@ import sys
 from bugbot.errors import NoAnswerError, NotInstalledError
 from bugbot.link import SocketLink
 
+HOW_TO_WATCH = "bugbot: to see this run, type: bugbot watch"
 NO_SIMULATOR = """The simulator needs PyBullet, which is not installed. In the bugbot folder, run:
     conda env create -f environment.yml && conda activate bugbot
 or, if this computer has a C++ compiler (it takes about five minutes):
@@ -46,7 +47,8 @@ class PrivateSimulator(SocketLink):
     def close(self) -> None:
         super().close()
         try:
-            self._process.communicate(timeout=30)
+            if "kept" in self._process.communicate(timeout=30)[0]:
+                print(HOW_TO_WATCH, file=sys.stderr)
         except subprocess.TimeoutExpired:
             self._process.kill()
             self._process.wait()

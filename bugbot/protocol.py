@@ -124,8 +124,8 @@ def check_request(request: Message) -> None:
             raise ProtocolError(f"There is no sensor {reprlib.repr(sensor)}.")
     if "by" in request and not _finite(request["by"]):
         raise ProtocolError("'by' must be a time on the robot's clock.")
-    if type(request.get("log", False)) is not bool:
-        raise ProtocolError("'log' must be true or false.")
+    if request.get("log") not in (None, "plain", "watched"):
+        raise ProtocolError("'log' must be plain or watched.")
     if "hello" in request:
         hello = request["hello"]
         if type(hello) is not dict or not all(check(hello.get(key)) for key, check in HELLO.items()):

@@ -73,7 +73,7 @@ def _greet(choice: choose.Choice, hello: Message) -> Session:
         choice.link.close()
         raise
     if choice.description:
-        print(f"bugbot: driving {choice.description} ({session.about['name']})", file=sys.stderr)
+        print(choose.announcement(choice.description, session.about), file=sys.stderr)
     return session
 
 

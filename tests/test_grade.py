@@ -133,7 +133,7 @@ def test_no_script_outlives_the_grader(how):
     command = [*BUGBOT, "grade", "a.py", "--task", "wander", "--jobs", 2]
     with background(command, stdout=subprocess.DEVNULL) as process:
         family = lambda: psutil.Process(process.pid).children(recursive=True)  # noqa: E731
-        eventually(lambda: len(family()) >= 11)
+        eventually(lambda: len(family()) >= 10)
         members = family()
         process.send_signal(how)
         eventually(lambda: all(map(gone, members)), patience=20)

@@ -58,7 +58,7 @@ def print_table(marks: "Marks") -> None:
         "runs",
         Column("why", overflow="fold"),
     )
-    table, outcomes = Table(*headings, box=SIMPLE_HEAD), Counter[str]()
+    table, outcomes = Table(*headings, box=SIMPLE_HEAD, show_edge=False, pad_edge=False), Counter[str]()
     for _, result in marks:
         outcomes[result.outcome] += 1
         runs = f"{result.passes}/{len(result.runs)}" if result.runs else ""

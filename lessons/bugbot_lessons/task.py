@@ -1,5 +1,6 @@
 """A task: a mat, some limits and some rules, read from a TOML file."""
 
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -80,6 +81,16 @@ def find(name: str) -> Task:
     if name in catalogue.lessons() or not (path.suffix or path.is_file()):
         return _read(catalogue.folder_of(name) / "task.toml", name)
     return _read(path, path.stem)
+
+
+def usual_for(recording: Recording) -> Task | None:
+    """The task of the lesson that the recording's mat belongs to."""
+    return _by_mat().get(recording.mat.name) if recording.mat else None
+
+
+@cache
+def _by_mat() -> dict[str, Task]:
+    return {task.mat.name: task for task in map(find, catalogue.lessons()) if task.mat.name != "empty"}
 
 
 def _read(path: Path, default_name: str) -> Task:

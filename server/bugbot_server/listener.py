@@ -25,7 +25,7 @@ class Listener:
         Only a listener that is shared, and so encrypted, can be reached from another computer.
         """
         socket: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.REP)
-        self._socket = socket
+        self.socket = socket
         socket.linger = 0
         socket.maxmsgsize = protocol.MAX_BYTES
         socket.rcvhwm = 8  # the send limit stays at 1,000: set this low, it drops honest replies
@@ -46,7 +46,7 @@ class Listener:
 
     def answer(self, ask: Callable[[Message], Message]) -> bool:
         """Answer one request with `ask`. False if none came."""
-        socket = self._socket
+        socket = self.socket
         try:
             data = socket.recv()
         except zmq.Again:
@@ -71,4 +71,4 @@ class Listener:
             bell.linger = 100
 
     def close(self) -> None:
-        self._socket.close()
+        self.socket.close()

@@ -86,6 +86,9 @@ class LiveStation(Station):
         except BugBotError as error:
             core.halt()
             reply = {**protocol.error_reply(error), "clock": core.clock}
+        if request.get("log") == "watched":
+            with suppress(PartError):
+                core.read("grid")  # puts it in the recording, though the script may never read it
         if request.get("log"):
             reply["log"] = self._tail.news().to_json()
         return reply

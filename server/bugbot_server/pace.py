@@ -4,7 +4,7 @@ import math
 from time import monotonic
 
 _LONGEST_PAUSE = 0.1
-_MOST_BEHIND = 0.25
+_MOST_BEHIND = 0.5
 
 
 class Pace:
@@ -23,7 +23,8 @@ class Pace:
             self._due = now
             return _LONGEST_PAUSE
         # Small delays are made up, so that the pace holds; a long one is not, or the robot would leap.
-        self._due = max(self._due, now - _MOST_BEHIND)
+        if now - self._due > _MOST_BEHIND:
+            self._due = now
         if self._due > now:
             return min(self._due - now, _LONGEST_PAUSE)
         self._due += seconds / speed

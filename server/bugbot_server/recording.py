@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import msgspec
 from msgspec import Struct, field
 
+from bugbot import places
 from bugbot.errors import BadFileError
 from bugbot_server.body import Build, Motion
 
@@ -234,6 +235,15 @@ def file_bytes(recording: Recording, name: str) -> bytes:
     """The file's content: JSON, compressed if the name ends in .gz."""
     data = recording.to_json()
     return gzip.compress(data, compresslevel=1, mtime=0) if name.endswith(".gz") else data
+
+
+def keep_as_the_last(recording: Recording) -> bool:
+    """Save it for `bugbot watch`. False if the user's home cannot be written, which must not spoil a run."""
+    try:
+        places.write_private(places.last_run(), file_bytes(recording, places.last_run().name))
+    except OSError:
+        return False
+    return True
 
 
 def from_json(data: bytes, name: str = "The file") -> Recording:

@@ -29,7 +29,7 @@ class Station:
         self.pace = Pace()
         self.takeover = TAKEOVER
         self.time_limit = math.inf
-        self.on_end: Callable[[Core], None] = lambda core: None
+        self.on_end: Callable[[Core], object] = lambda core: None
         self._prepare = prepare
         self._transcript = transcript
         self._run: str | None = None
@@ -39,6 +39,9 @@ class Station:
     def silence(self) -> float:
         """Real seconds since the driving script was heard from; infinite if there is none."""
         return monotonic() - self._heard
+
+    def out_of_time(self, seconds: float) -> bool:
+        return seconds > self.time_limit + 1e-6  # sums of many steps come out a hair over
 
     def ask(self, request: Message) -> Message:
         try:
@@ -110,7 +113,7 @@ class Station:
         for _ in range(_STEPS_A_REQUEST):
             if core.next_look is None:
                 return None
-            if core.now > self.time_limit:
+            if self.out_of_time(core.now):
                 break
             if delay := self.pace.delay(core.next_look):
                 return delay

@@ -3,16 +3,26 @@
 import os
 import sys
 import threading
+from contextlib import suppress
 
+from bugbot_server.core import Core
 from bugbot_server.listener import Listener
+from bugbot_server.recording import keep_as_the_last
 from bugbot_server.station import Station
 from bugbot_sim.scene import Scene
+
+
+def _keep(core: Core) -> None:
+    if keep_as_the_last(core.recording):
+        with suppress(OSError):  # the script may have been killed
+            os.write(sys.stdout.fileno(), b"kept\n")
 
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's thread pool only slows the start
     listener = Listener()
     station = Station(Scene().prepare)
+    station.on_end = _keep
     script_gone = threading.Event()
 
     def await_script() -> None:

@@ -32,6 +32,7 @@ class _InOrder(click.Group):
         lesson.lesson,
         run.run,
         sim.sim,
+        sim.watch,
         grade.grade,
         grade.gradescope,
         robots.pair,

@@ -1,5 +1,8 @@
+from contextlib import suppress
+
 import click
 
+from bugbot import places
 from bugbot.errors import BugBotError
 from bugbot_classroom import terminal
 from bugbot_classroom.cli import options
@@ -15,7 +18,7 @@ def demo(seed: int) -> None:
     from bugbot_classroom.intake.submission import Submission
     from bugbot_lessons import catalogue, task
 
-    plan = Plan(task.find("wander"), seed, trust=True)
+    plan = Plan(task.find("wander"), seed, trust=True, keep_recordings=True)
     require_pybullet()
     click.echo("A simulated robot has 88 seconds to learn, from rewards alone, to wander among boxes.")
     solution = Submission.of_one_file(catalogue.folder_of("wander") / "solution.py")
@@ -30,5 +33,8 @@ def demo(seed: int) -> None:
     click.echo(terminal.checks_text(run.checks))
     click.echo("\nLearning takes some luck, so the mark is the majority of runs on different mats.")
     click.echo(f"wander: {terminal.outcome(result.outcome)}. {result.summary}.")
-    click.echo("\nWrite your own:  bugbot lesson wander")
+    with suppress(OSError):
+        places.write_private(places.last_run(), marking.runs[result.runs.index(run)].recording)
+        click.echo("\nWatch it learn:  bugbot watch")
+    click.echo("Write your own:  bugbot lesson wander")
     raise SystemExit(0 if result.passed else 1)

@@ -1,7 +1,8 @@
 """Options that several commands share."""
 
+import math
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -34,6 +35,21 @@ perfect = click.option("--perfect", is_flag=True, help="Simulate a robot with no
 
 
 profile = click.option("--profile", metavar="NAME|FILE", help="Simulate this robot; see `bugbot calibrate`.")
+
+
+def _speed(context: click.Context, option: click.Parameter, text: str | None) -> float | None:
+    with suppress(ValueError):
+        if text is None or (speed := math.inf if text == "max" else float(text)) > 0:
+            return None if text is None else speed
+    raise click.BadParameter(
+        f"{text!r} is not a speed. Use a number above 0, such as 1 for real time, or max."
+    )
+
+
+speed = click.option(
+    "--speed", metavar="X|max", callback=_speed, help="Times real time.  [default: 1 if watched]"
+)
+no_browser = click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 
 
 def sharing(command: F) -> F:

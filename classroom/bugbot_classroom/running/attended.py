@@ -1,5 +1,6 @@
 """A run with someone at the keyboard: `bugbot run`."""
 
+import math
 import signal
 import tempfile
 import threading
@@ -20,32 +21,37 @@ from bugbot_sim.scene import DEFAULT_SEED, Scene
 _TIME_TO_TIDY = 1.0
 
 
-def run(
-    script: Path, scene: Scene, task: Task | None, robot: str | None, *, simulate: bool, must_record: bool
-) -> Recording:
-    def chooser(asked_for: str | None) -> Choice | None:
-        if simulate:
-            return None
-        # Only a simulator in this process gives its true state.
-        named = choose.named_robot(choose.wanted(robot or asked_for))
-        return named or (None if must_record else choose.running_simulator())
+class AttendedRun:
+    def __init__(
+        self, scene: Scene, task: Task | None, robot: str | None, *, simulate: bool, must_record: bool
+    ) -> None:
+        def chooser(asked_for: str | None) -> Choice | None:
+            if simulate:
+                return None
+            # Only a simulator in this process gives its true state.
+            named = choose.named_robot(choose.wanted(robot or asked_for))
+            return named or (None if must_record else choose.running_simulator())
 
-    is_real = not simulate and choose.named_robot(choose.wanted(robot)) is not None
-    if not is_real:
-        require_pybullet()
-    seed = None if is_real else DEFAULT_SEED if scene.seed is None else scene.seed
-    host = Host(Stage(scene, chooser, must_record=must_record), Limits.of(task) if task else Limits())
+        self._seed = None
+        if simulate or choose.named_robot(choose.wanted(robot)) is None:
+            require_pybullet()
+            self._seed = DEFAULT_SEED if scene.seed is None else scene.seed
+        self._keyboard = task is None
+        self.stage = Stage(scene, chooser, must_record=must_record)
+        # Polling a real robot uses the processor all the time, and here there is someone to press Ctrl-C.
+        self.host = Host(self.stage, Limits.of(task)._replace(processor=math.inf) if task else Limits())
 
-    def interrupted(*_: object) -> None:
+    def run(self, script: Path) -> Recording:
+        before = signal.signal(signal.SIGINT, self._interrupted)
+        try:
+            with tempfile.TemporaryDirectory(prefix="bugbot-") as scratch:
+                start = partial(launch.attended, keyboard=self._keyboard)
+                return self.host.run(script.absolute(), self._seed, Path(scratch), start, capture=False)
+        finally:
+            signal.signal(signal.SIGINT, before)
+
+    def _interrupted(self, *_: object) -> None:
         """The script got the same Ctrl-C. It is served a moment longer, in case it has tidying to do."""
-        timer = threading.Timer(_TIME_TO_TIDY, host.stop, [Ending("stopped", "was stopped with Ctrl-C")])
+        timer = threading.Timer(_TIME_TO_TIDY, self.host.stop, [Ending("stopped", "was stopped with Ctrl-C")])
         timer.daemon = True
         timer.start()
-
-    before = signal.signal(signal.SIGINT, interrupted)
-    try:
-        with tempfile.TemporaryDirectory(prefix="bugbot-") as scratch:
-            start = partial(launch.attended, keyboard=task is None)
-            return host.run(script.absolute(), seed, Path(scratch), start, capture=False)
-    finally:
-        signal.signal(signal.SIGINT, before)

@@ -44,10 +44,11 @@ _HARMLESS_CALLS = """
     sendto recvfrom sendmsg recvmsg getsockopt getsockname getpeername shutdown
     futex set_robust_list rseq sched_yield sched_getaffinity getcpu exit exit_group
     time times getpid getppid gettid getuid geteuid getgid getegid getrlimit getrusage
-    getrandom uname sysinfo
+    getrandom uname sysinfo sched_getparam sched_getscheduler sched_get_priority_min sched_get_priority_max
 """.split()  # noqa: SIM905
 _FCNTLS = (0, 1, 2, 3, 4, 1030)  # duplicating and flags; not F_SETOWN, which sends signals
 _IOCTLS = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)  # what Python asks of any file
+_SET_NAME = 15
 _CLONE_THREAD = 0x10000
 
 
@@ -100,6 +101,9 @@ def _system_call_filter() -> seccomp.SyscallFilter:
     allow("prlimit64", seccomp.Arg(2, seccomp.EQ, 0))  # to read a limit, not to set one
     allow("socketpair", seccomp.Arg(0, seccomp.EQ, socket.AF_UNIX), seccomp.Arg(1, seccomp.MASKED_EQ, 0xF, 1))
     allow("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))  # threads, not processes
+    allow("prctl", seccomp.Arg(0, seccomp.EQ, _SET_NAME))
+    # A ZeroMQ thread that is still starting aborts if this fails, so it "succeeds" without doing anything.
+    calls.add_rule(seccomp.ERRNO(0), "sched_setscheduler")
     calls.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")  # its flags cannot be checked; libc then uses clone
     return calls
 

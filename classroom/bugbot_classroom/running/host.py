@@ -20,11 +20,15 @@ from bugbot_server.listener import Listener
 from bugbot_server.recording import MAX_OUTPUT, Ending, Recording
 
 _MAX_REPORT = 500_000
+_KILLED = -9
 
 
 class Host:
     def __init__(self, stage: Stage, limits: Limits) -> None:
+        self.on_turn: Callable[[], None] = lambda: None
+        """Called after each request, and now and then between them."""
         self._stage = stage
+        self._held_back = 0
         self._limits = limits
         self._stopped: Ending | None = None
         self._capture: _Capture | None = None
@@ -72,8 +76,12 @@ class Host:
             while not (status.done() or self._stopped):
                 if not listener.answer(self._answer):
                     self._check_progress()
+                self.on_turn()
                 recording = self._stage.recording
-                if objection := supervisor.objection(recording.seconds if recording else 0):
+                # Being held back by a paused page is not being stuck.
+                if objection := supervisor.objection(
+                    (recording.seconds if recording else 0) + self._held_back
+                ):
                     self.stop(objection)
         finally:
             if not status.done():
@@ -85,8 +93,9 @@ class Host:
         if self._capture:
             self._check_progress()  # so that what it printed gets the time from before this request
         reply = self._stage.ask(request)
+        self._held_back += "again" in reply
         recording = self._stage.recording
-        if recording and recording.seconds > self._limits.robot_seconds + 1e-6:
+        if recording and self._stage.station.out_of_time(recording.seconds):
             self.stop(self._limits.overtime())
         if self._stopped:  # before it hears the reply, or what it does next would be a race
             limiting.kill(self._pid)
@@ -132,6 +141,8 @@ def _await(process: Process, status: "Future[int]", listener: Listener) -> None:
 def _reported_ending(report: bytes, status: int) -> Ending:
     if not report.startswith(STARTED):
         raise GraderError(f"The script's process could not be started (exit status {status}).")
+    if status == _KILLED:
+        raise GraderError("Something else on this computer killed the script. Is it short of memory?")
     if status == 0:
         return Ending("finished")
     try:

@@ -77,10 +77,11 @@ class Supervisor:
         self._pid = pid
         self._limits = limits
         self._next_look = monotonic() + _LOOK_EVERY if limits.thinking < math.inf else math.inf
-        self._robot_time = 0.0
+        self._progress = 0.0
         self._used = self._used_at_progress = self._asleep = 0.0
 
-    def objection(self, robot_time: float) -> Ending | None:
+    def objection(self, progress: float) -> Ending | None:
+        """`progress` is any number that changes while the script is getting somewhere."""
         if monotonic() < self._next_look:
             return None
         self._next_look = monotonic() + _LOOK_EVERY
@@ -100,8 +101,8 @@ class Supervisor:
             return TOO_MUCH_MEMORY
         if self._scratch and overflows(self._scratch):
             return TOO_MUCH_DISK
-        if robot_time != self._robot_time:
-            self._robot_time, self._used_at_progress, self._asleep = robot_time, used, 0.0
+        if progress != self._progress:
+            self._progress, self._used_at_progress, self._asleep = progress, used, 0.0
         elif (waiting or psutil.WINDOWS) and used - self._used < _LOOK_EVERY / 10:
             self._asleep += _LOOK_EVERY
         self._used = used

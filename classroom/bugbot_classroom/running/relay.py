@@ -15,12 +15,12 @@ _LOG_EVERY = 0.1
 
 
 class Relay:
-    def __init__(self, choice: Choice) -> None:
+    def __init__(self, choice: Choice, watched: bool) -> None:
         self.description = choice.description
         self.recording = Recording()
         self.shares_recording = True
         """False for a simulator, whose recording holds the true state."""
-        self._choice = choice
+        self._choice, self._watched = choice, watched
         self._run: str | None = None
         self._logged_at = 0.0
 
@@ -30,7 +30,7 @@ class Relay:
         if "hello" in request:
             request["hello"]["expect"] = self._choice.expect
         elif ending or monotonic() - self._logged_at > _LOG_EVERY:
-            request["log"], self._logged_at = True, monotonic()
+            request["log"], self._logged_at = "watched" if self._watched else "plain", monotonic()
         reply = self._choice.link.ask(request)
         if "run" in reply:
             self._run, self.recording = reply["run"], Recording(connected=True)

@@ -34,6 +34,7 @@ class Stage:
     ) -> None:
         self.station = Station(self._prepare, transcript=transcript)
         self.station.takeover = 0
+        self.watched = False
         self._scene = scene
         self._chooser = chooser
         self._must_record = must_record
@@ -70,7 +71,9 @@ class Stage:
     def _first_hello(self, chooser: Chooser, request: Message) -> Message:
         relay = None
         try:
-            relay = Relay(choice) if (choice := chooser(request["hello"].get("robot"))) else None
+            relay = (
+                Relay(choice, self.watched) if (choice := chooser(request["hello"].get("robot"))) else None
+            )
             reply = (relay or self.station).ask(request)
             if relay and "error" in reply:
                 raise errors.from_code(reply["error"], reply["message"])
@@ -87,7 +90,7 @@ class Stage:
         if "error" not in reply:
             self._chooser, self._relay, self._no_robot = None, relay, False
             which = relay.description if relay else choose.PRIVATE
-            print(f"bugbot: driving {which} ({reply['robot']['name']})", file=sys.stderr)
+            print(choose.announcement(which, reply["robot"]), file=sys.stderr)
         return reply
 
     def _prepare(self, hello: Message) -> Core:

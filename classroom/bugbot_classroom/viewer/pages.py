@@ -47,8 +47,10 @@ def render(
     return (piece.encode(errors="replace") for piece in pieces)
 
 
-def replay(title: str, recording: bytes) -> bytes:
-    return b"".join(render("watch.html", title, REPLAY, [recording]))
+def whole(
+    template: str, title: str, scripts: tuple[str, ...] = (), recordings: Sequence[bytes] = (), **facts: Any
+) -> bytes:
+    return b"".join(render(template, title, scripts, recordings, **facts))
 
 
 @cache

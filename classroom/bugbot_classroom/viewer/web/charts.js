@@ -31,7 +31,8 @@ function drawTable(canvas, history, time) {
   if (sideways) [rows, columns] = [columns, rows];
   const most = cells.reduce((most, value) => Math.max(most, Math.abs(value)), 0) || 1;
   const left = Math.min(width / 3, 8 + Math.max(0, ...rows.map(name => pen.measureText(name).width))), top = 1.2 * em;
-  const w = (width - left) / columns.length, h = (height - top) / rows.length, numbers = w > 2.2 * em && h > 1.1 * em;
+  const w = (width - left - 4) / columns.length, h = (height - top) / rows.length, numbers = w > 2.2 * em && h > 1.1 * em;
+  const contrast = numbers ? 1 : 0.5;  // with no numbers to read, small values must still show their sign
   columns.forEach((name, column) => {
     if (column % Math.ceil(1.6 * em / w) === 0) label(pen, name, left + (column + 0.5) * w, top / 2, "center", FAINT, Math.max(w, 1.6 * em));
   });
@@ -39,7 +40,7 @@ function drawTable(canvas, history, time) {
     const y = top + row * h, values = columns.map((_, column) => cell(row, column));
     if (row % Math.ceil(1.1 * em / h) === 0) label(pen, name, left - 6, y + h / 2, "right", FAINT, left - 6);
     values.forEach((value, column) => {
-      const { back, text } = value === null ? { back: "#e9edf0" } : shade(SIGNED, 0.5 + value / most / 2);
+      const { back, text } = value === null ? { back: "#e9edf0" } : shade(SIGNED, 0.5 + Math.sign(value) * Math.abs(value / most) ** contrast / 2);
       Object.assign(pen, { fillStyle: back }).fillRect(left + column * w, y, w - (numbers ? 2 : -0.5), h - (numbers ? 2 : -0.5));
       if (numbers && value !== null) label(pen, short(value), left + (column + 0.5) * w, y + h / 2, "center", text, w);
     });

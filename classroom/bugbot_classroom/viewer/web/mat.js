@@ -1,5 +1,5 @@
 // The mat from above.
-const TRAIL_POSES = 6000, RECENT_SECONDS = 8, OLD_EPISODES = 8, ZONE = 45 / 8;
+const TRAIL_POSES = 6000, RECENT_SECONDS = 8, OLD_EPISODES = 8, ZONE = 45 / 8, FRESH = 0.6;
 
 function drawMat(canvas, run, time, { small = false } = {}) {
   const { pen, width, height, em } = freshPen(canvas);
@@ -17,7 +17,7 @@ function drawMat(canvas, run, time, { small = false } = {}) {
   pen.save();
   drawFloor(view, wall, run.mat, course);
   if (course) drawCourse(view, course, robot, run.mat);
-  if (!small && !course) drawCone(view, run, time, robot);
+  if (!small && (!course || time - run.frameAt(time)?.time < FRESH)) drawCone(view, run, time, robot);
   for (const box of run.mat?.boxes ?? []) drawBox(view, box);
   drawTrail(view, run, time, robot);
   for (const [, , x, y] of run.contacts.slice(0, happened(time, run.contacts)).slice(-500)) drawBump(view, run.onMat(x, y));
@@ -50,7 +50,7 @@ function drawFloor({ pen, pixel, scale, area, small, em }, wall, mat, course) {
   const cm = [10, 50, 100, 1000, 10000].find(each => each * scale > 18) ?? 1e6;
   for (let at = cm * scale; at < width; at += cm * scale) stroke(pen, [[left + at, top], [left + at, top + height]], "#0000000f", 1);
   for (let at = cm * scale; at < height; at += cm * scale) stroke(pen, [[left, top + height - at], [left + width, top + height - at]], "#0000000f", 1);
-  label(pen, `squares: ${cm} cm`, left + width - 0.5 * em, top + height - 0.8 * em, "right");
+  label(pen, `${cm} cm squares`, left + width / 2, top + height - 0.8 * em);
 }
 
 function drawBox({ pen, pixel, scale }, box) {
@@ -88,7 +88,7 @@ function drawCourse({ pen, pixel, em, small, area }, course, robot, mat) {
 
 /** Each column's nearer level zone, drawn from where the robot was when it took the frame. */
 function drawCone({ pen, pixel }, run, time, robot) {
-  const frame = run.frameAt(time), fresh = frame && time - frame.time < 0.6, from = fresh ? run.poseAt(frame.time - 0.03) : robot;
+  const frame = run.frameAt(time), fresh = frame && time - frame.time < FRESH, from = fresh ? run.poseAt(frame.time - 0.03) : robot;
   const radius = run.build.diameter / 2, facing = radians(from.heading);
   const eye = { x: from.x + radius * Math.sin(facing), y: from.y + radius * Math.cos(facing) };
   const edge = [];

@@ -81,7 +81,8 @@ const KEYS = {
 };
 addEventListener("keydown", event => {
   const taken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("select, summary");
-  if (taken || !KEYS[event.key]) return;
+  const reading = document.querySelector(".report") && !event.target.closest(".viewer");  // there, keys scroll the page
+  if (taken || reading || !KEYS[event.key]) return;
   event.preventDefault();
   KEYS[event.key]();
 });

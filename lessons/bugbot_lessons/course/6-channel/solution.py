@@ -53,7 +53,10 @@ for episode in range(EPISODES):
         for step in memory[-2:] + random.choices(memory, k=REPLAYS):
             learn(*step)
     show("north", boat.north)
-    show("right minus left", [[right - left for left, right in row] for row in Q[7:23]])
+    show(
+        "right minus left",
+        {f"{12 * n - 174} deg": [right - left for left, right in Q[n]] for n in range(7, 23)},
+    )
 
 with open("table.json", "w") as file:
     json.dump(Q, file)

@@ -1,0 +1,1 @@
+"""`bugbot sim`: simulators that stay up, for one user or for a class."""
