@@ -25,6 +25,8 @@ COLOURS = {
 
 def number(what: str, value: Any) -> float:
     """`value` as a float. Infinity passes, for the caller to clamp or refuse; NaN does not."""
+    if type(value) is float and value == value:
+        return value
     if isinstance(value, (str, bytes)):
         raise BadValueError(
             f"The {what} must be a number, but it is the text {reprlib.repr(value)}. "

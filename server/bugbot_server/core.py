@@ -39,7 +39,7 @@ class Core:
 
     @property
     def clock(self) -> float:
-        return round(self.now - self._zero_clock, 6)
+        return round((self.now - self._zero_clock) * 1e6) / 1e6
 
     def do(self, command: Command) -> None:
         """Carry out a command that `protocol.check_request` has passed."""

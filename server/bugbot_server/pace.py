@@ -16,8 +16,6 @@ class Pace:
     def delay(self, seconds: float) -> float:
         """How long to hold a step of `seconds` back. Zero means take it now."""
         speed = self.speed
-        if speed == math.inf:
-            return 0.0
         now = monotonic()
         if speed == 0:
             self._due = now

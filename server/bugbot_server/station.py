@@ -28,7 +28,8 @@ class Station:
         self.core: Core | None = None
         self.pace = Pace()
         self.takeover = TAKEOVER
-        self.time_limit = math.inf
+        self.last_moment = math.inf
+        """No move is carried on past this time in the recording."""
         self.on_end: Callable[[Core], object] = lambda core: None
         self._prepare = prepare
         self._transcript = transcript
@@ -39,9 +40,6 @@ class Station:
     def silence(self) -> float:
         """Real seconds since the driving script was heard from; infinite if there is none."""
         return monotonic() - self._heard
-
-    def out_of_time(self, seconds: float) -> bool:
-        return seconds > self.time_limit + 1e-6  # sums of many steps come out a hair over
 
     def ask(self, request: Message) -> Message:
         try:
@@ -103,19 +101,19 @@ class Station:
             else:
                 core.do(command)
         again = self._carry_on(core)
-        reply = {"v": protocol.VERSION, "clock": core.clock}
         if again is not None:
-            return {**reply, "again": again}
-        return reply | _readings(core, request.get("read", ()))
+            return {"v": protocol.VERSION, "clock": core.clock, "again": again}
+        return _readings(core, request.get("read", ()))
 
     def _carry_on(self, core: Core) -> float | None:
         """Work on the move under way. Returns the seconds until the script should ask again, if it must."""
+        paced, last_moment = self.pace.speed != math.inf, self.last_moment
         for _ in range(_STEPS_A_REQUEST):
             if core.next_look is None:
                 return None
-            if self.out_of_time(core.now):
+            if core.now > last_moment:
                 break
-            if delay := self.pace.delay(core.next_look):
+            if paced and (delay := self.pace.delay(core.next_look)):
                 return delay
             core.step(core.next_look)
         return 0.0
@@ -128,7 +126,8 @@ def _readings(core: Core, sensors: list[str]) -> Message:
             readings[sensor] = core.read(sensor)
         except PartError as error:
             faults[sensor] = str(error)
-    return {"read": readings, "faults": faults} if faults else {"read": readings}
+    reply = {"v": protocol.VERSION, "clock": core.clock, "read": readings}
+    return {**reply, "faults": faults} if faults else reply
 
 
 def _ending(error: str | None) -> Ending:

@@ -4,6 +4,7 @@ Walls and boxes are upright and of one height, so one level ray for each column 
 find. Each row then reads that thing, passes over it, or meets the floor first.
 """
 
+import cmath
 import math
 import random
 from functools import cache
@@ -21,12 +22,17 @@ NOISE_CM = 0.56
 NOISE_SHARE = 0.019
 
 _BEHIND = 0.5  # a ray that starts inside a box misses it, so rays start inside the robot instead
-_RAY = 1.25 * depth.NOTHING
+_FAR = 2.0 * depth.NOTHING
 _NOISE_PLACES = 4093
 
-_BEARINGS = [math.radians(bearing) for bearing in depth.BEARINGS]
-_SLOPES = np.tan(np.radians(depth.ELEVATIONS))[:, np.newaxis]
-_ALONG_AXIS = np.array([[depth.along_axis(row, column) for column in range(8)] for row in range(8)])
+# One number for each zone, in flat arrays: at this size, NumPy's broadcasting costs more than its sums.
+_SLOPES = np.repeat(np.tan(np.radians(depth.ELEVATIONS)), 8)
+_COLUMNS = np.tile(np.arange(8), 8)
+_ALONG_AXIS = np.array([depth.along_axis(*divmod(zone, 8)) for zone in range(64)])
+_NOISE_FLOOR = np.full(64, NOISE_CM / NOISE_SHARE)
+_HALF = np.full(64, 0.5)
+_READINGS = np.arange(depth.NOTHING + 1).clip(NEAREST)
+_BEARINGS = [cmath.rect(1, -math.radians(bearing)) for bearing in depth.BEARINGS]
 
 
 class DepthSensor:
@@ -34,26 +40,29 @@ class DepthSensor:
         self._world = world
         self._radius = radius
         self._noise_seed = noise_seed
-        self._reach = np.where(_SLOPES > 0, wall_height - HEIGHT, -HEIGHT) / _SLOPES * np.ones(8)
-        self._beyond = np.where(_SLOPES > 0, np.inf, self._reach * _ALONG_AXIS)
+        # How far across the mat each zone can meet a wall, and what it reads if it does not.
+        reach = np.where(_SLOPES > 0, wall_height - HEIGHT, -HEIGHT) / _SLOPES
+        self._reach = np.minimum(reach, 1.25 * depth.NOTHING)
+        self._beyond = np.where(_SLOPES > 0, _FAR, reach * _ALONG_AXIS)
+        self._ray = float(self._reach.max()) + 1 + _BEHIND
 
     def frame(self, number: int, x: float, y: float, heading: float) -> list[int]:
         """What the sensor reads from this pose. The noise depends on the frame's `number` alone."""
-        facing = math.radians(heading)
-        x += self._radius * math.sin(facing)
-        y += self._radius * math.cos(facing)
+        ahead = cmath.rect(1, math.radians(90 - heading))
+        eye, ray = complex(x, y) + self._radius * ahead, self._ray
         starts, ends = [], []
         for bearing in _BEARINGS:
-            east, north = math.sin(facing + bearing), math.cos(facing + bearing)
-            starts.append((x - _BEHIND * east, y - _BEHIND * north, 0.0))
-            ends.append((x + _RAY * east, y + _RAY * north, 0.0))
-        across = np.array([part * (_RAY + _BEHIND) - _BEHIND for part in self._world.cast(starts, ends)])
-        cm = np.where(across <= self._reach, across * _ALONG_AXIS, self._beyond).ravel()
-        np.minimum(cm, 2 * depth.NOTHING, out=cm)
+            direction = ahead * bearing
+            start = eye - _BEHIND * direction
+            end = start + ray * direction
+            starts.append((start.real, start.imag, 0.0))
+            ends.append((end.real, end.imag, 0.0))
+        across = np.array([part * ray - _BEHIND for part in self._world.cast(starts, ends)]).take(_COLUMNS)
+        cm = np.where(across <= self._reach, across * _ALONG_AXIS, self._beyond)
         if self._noise_seed is not None:
             place = hash((self._noise_seed, number)) % _NOISE_PLACES
-            cm += np.maximum(cm * NOISE_SHARE, NOISE_CM) * _noise()[place : place + 64]
-        grid: list[int] = np.rint(np.minimum(np.maximum(cm, NEAREST), depth.NOTHING)).astype(int).tolist()
+            cm += np.maximum(cm, _NOISE_FLOOR) * _noise()[place : place + 64]
+        grid: list[int] = _READINGS.take((cm + _HALF).astype(np.intp), mode="clip").tolist()
         return grid
 
 
@@ -64,4 +73,4 @@ def _noise() -> NDArray[np.float64]:
     halves = [dice.gauss(0, 1) for _ in range(_NOISE_PLACES // 2 + 33)]
     noise = halves + [-value for value in halves]
     dice.shuffle(noise)
-    return np.array(noise)
+    return np.array(noise) * NOISE_SHARE

@@ -11,6 +11,8 @@ from bugbot_server.recording import Box, Layout
 from bugbot_sim.bullet import pybullet, return_client, take_client
 
 LONGEST_STEP = 1.0
+"""cm, when something is in the way."""
+LONGEST_LEAP = 2.2
 """cm. Bullet looks further ahead than this for contacts, so the robot stops at a surface, not inside it."""
 LARGEST_TURN = 30.0
 """Degrees in one step; Bullet cuts a turn of over 45 short."""
@@ -30,7 +32,7 @@ class World:
             numSolverIterations=50,
             solverResidualThreshold=1e-14,
             deterministicOverlappingPairs=1,
-            contactBreakingThreshold=1.1 * LONGEST_STEP / min(radius, 1),
+            contactBreakingThreshold=1.05 * LONGEST_LEAP / min(radius, 1),
             contactSlop=0,
             contactERP=1,
             physicsClientId=self._client,
@@ -54,6 +56,10 @@ class World:
         self.heading += (180 - math.degrees(2 * math.atan2(z, w)) - self.heading) % 360 - 180
         return blocked
 
+    def put_back(self, x: float, y: float, heading: float) -> None:
+        self.x, self.y, self.heading = x, y, heading
+        pybullet.resetBasePositionAndOrientation(self._robot, (x, y, 0), _facing(heading), self._client)
+
     def cast(
         self, starts: list[tuple[float, float, float]], ends: list[tuple[float, float, float]]
     ) -> list[float]:
@@ -68,12 +74,11 @@ class World:
 
     def _add(self, shape: int, size: dict[str, object], x: float, y: float, angle: float, group: int) -> int:
         client = self._client
-        half_yaw = -math.radians(angle) / 2
         body: int = pybullet.createMultiBody(
             baseMass=1 if group == _ROBOT else 0,
             baseCollisionShapeIndex=pybullet.createCollisionShape(shape, **size, physicsClientId=client),
             basePosition=(x, y, 0),
-            baseOrientation=(0, 0, math.sin(half_yaw), math.cos(half_yaw)),
+            baseOrientation=_facing(angle),
             useMaximalCoordinates=True,
             physicsClientId=client,
         )
@@ -83,11 +88,16 @@ class World:
             lateralFriction=0,
             linearDamping=0,
             angularDamping=0,
-            contactProcessingThreshold=10 * LONGEST_STEP,
+            contactProcessingThreshold=2 * LONGEST_LEAP,
             physicsClientId=client,
         )
         pybullet.setCollisionFilterGroupMask(body, -1, group, -1, client)
         return body
+
+
+def _facing(heading: float) -> tuple[float, float, float, float]:
+    half_yaw = -math.radians(heading) / 2
+    return 0, 0, math.sin(half_yaw), math.cos(half_yaw)
 
 
 def _walls(layout: Layout) -> list[Box]:

@@ -33,7 +33,7 @@ class Host:
         self._stopped: Ending | None = None
         self._capture: _Capture | None = None
         self._pid = 0
-        stage.station.time_limit = limits.robot_seconds
+        stage.station.last_moment = limits.robot_seconds + 1e-6  # sums of many steps come out a hair over
 
     def run(
         self,
@@ -95,7 +95,7 @@ class Host:
         reply = self._stage.ask(request)
         self._held_back += "again" in reply
         recording = self._stage.recording
-        if recording and self._stage.station.out_of_time(recording.seconds):
+        if recording and recording.seconds > self._stage.station.last_moment:
             self.stop(self._limits.overtime())
         if self._stopped:  # before it hears the reply, or what it does next would be a race
             limiting.kill(self._pid)

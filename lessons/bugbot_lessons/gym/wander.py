@@ -79,7 +79,7 @@ class WanderEnv(RobotEnv):
         if self._three_states:
             nearest = min(grid[16:32])
             return 0 if nearest < 20 else 1 if nearest < 40 else 2
-        return np.fromiter((*grid, self._touching), np.float32, 65)
+        return np.array([*grid, self._touching], np.float32)
 
     def _room_on_left(self) -> bool:
         grid = self._grid

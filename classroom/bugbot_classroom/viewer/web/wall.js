@@ -5,7 +5,7 @@ function drawSeat({ card, run, driving }) {
   if (!run) return;
   drawMat(card.querySelector("canvas"), run, run.seconds, { small: true });
   const verdict = run.passed === null ? "" : run.passed ? "passed" : "failed";
-  const note = driving ? clockText(run.seconds) : verdict || run.ending?.kind || (run.connected ? "paused" : "");
+  const note = driving ? clockText(run.seconds) : verdict || run.ending?.kind || (run.connected ? "idle" : "");
   setText(Object.assign(card.querySelector(".pill"), { className: `pill ${verdict}`, hidden: !note }), note);
 }
 
