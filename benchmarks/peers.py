@@ -87,7 +87,7 @@ if __name__ == "__main__":
 |---|---|---|
 | a script, over ZeroMQ | 2x ir-sim | {took[IRSIM] / took[SCRIPT]:.1f}x |
 | `grade --runs 1`, whole process | half of ir-sim's | {took["grade"] / whole:.2f} ({took["grade"]:.2f} s) |
-| a class of 30 x 9 runs, two cores | 3x ir-sim in total | {together / took["class"]:.1f}x ({took["class"]:.1f} s) |
+| 30 x 9 runs, two cores | 3x ir-sim | {together / took["class"]:.1f}x ({took["class"]:.1f} s) |
 | `Wander-v0` | faster than {MUJOCO} | {took[MUJOCO] / took[GYM]:.2f}x |
 | `Wander-v0` | towards {LAZY} | {took[LAZY] / took[GYM]:.2f}x |
 | `import bugbot` | within 20 ms of zmq and msgpack | {1000 * took["import"]:+.0f} ms |

@@ -64,7 +64,8 @@ def named_robot(name: str) -> Choice | None:
     if name.lower() not in paired:
         raise BadValueError(
             f"There is no robot called {reprlib.repr(name)}.{did_you_mean(name, paired)} "
-            f"You have: {', '.join([SIMULATOR, *paired])}. Add a robot with `bugbot pair`."
+            f"You have: {', '.join([SIMULATOR, *paired])}. Add a robot with `bugbot pair`. "
+            'To choose a mat, write connect(mat="empty").'
         )
     code = Code.parse(paired[name.lower()])
     return Choice(RemoteLink(code.address, f"The robot {name} at {code.host}", code.secret), name)

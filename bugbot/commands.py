@@ -14,11 +14,11 @@ LONG_WAIT = 100
 class Commands:
     """The commands of one robot. `from bugbot import *` gives those of the script's own."""
 
-    __slots__ = ("_session", "_warned")
+    __slots__ = ("_driven", "_session", "_warned")
 
     def __init__(self) -> None:
         self._session: Session | None = None
-        self._warned = False
+        self._warned = self._driven = False
 
     @property
     def session(self) -> Session:
@@ -184,6 +184,7 @@ class Commands:
 
     def _drive(self, fwd: float, lat: float, rot: float) -> None:
         session = self.session
+        self._driven |= bool(fwd or lat or rot)
         # A robot that cannot slide should say so on this line, not at the next wait.
         session.command(["drive", fwd, lat, rot], at_once=lat != 0 and not session.about["slides"])
 

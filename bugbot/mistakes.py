@@ -1,5 +1,6 @@
 """Turns an exception into the student's own lines and, for the usual mistakes, a hint."""
 
+import inspect
 import re
 import sys
 import sysconfig
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 
 import bugbot
 from bugbot.errors import BugBotError
-from bugbot.values import did_you_mean
+from bugbot.values import COLOURS, did_you_mean
 
 _LOOKALIKES = {
     **dict.fromkeys("\u201c\u201d\u201e", 'a straight quote (")'),
@@ -18,7 +19,7 @@ _LOOKALIKES = {
     **dict.fromkeys("\u2013\u2014\u2212", "a minus sign (-)"),
     **dict.fromkeys("\u00a0\u202f\u200b", "an ordinary space"),
 }
-NEEDED_MODULES = ("bugbot", "random", "zmq", "msgpack", "numpy")
+_NEEDED_MODULES = ("bugbot", "random", "zmq", "msgpack", "numpy")
 SAVE_AS_UTF8 = "Python cannot read this file's text. In your editor, choose Save As and pick UTF-8."
 
 
@@ -54,7 +55,7 @@ def explain(error: BaseException, hint: str = "") -> Explanation:
 
 def shadowed_module(folder: Path) -> Explanation | None:
     """The complaint to make if a file in `folder` hides a module that robot programs need."""
-    for name in NEEDED_MODULES:
+    for name in _NEEDED_MODULES:
         if (folder / f"{name}.py").is_file():
             summary = f"Your file {name}.py hides the real {name} module."
             hint = _rename_hint(name)
@@ -63,10 +64,10 @@ def shadowed_module(folder: Path) -> Explanation | None:
 
 
 def _is_own(frame: Any) -> bool:
-    file = frame.f_code.co_filename
+    file = str(frame.f_globals.get("__file__") or frame.f_code.co_filename)
     ours = str(frame.f_globals.get("__name__")).partition(".")[0]
     if ours == "__main__":
-        return not file.startswith("<frozen")
+        return not frame.f_code.co_filename.startswith("<frozen")
     libraries = tuple(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib"))
     return not (ours.startswith("bugbot") or file.startswith(("<", *libraries)) or "site-packages" in file)
 
@@ -82,7 +83,7 @@ def _hint(error: BaseException, line: str, names: dict[str, Any]) -> str:
     if isinstance(error, MemoryError):
         return "The program ran out of memory. Look for a list that keeps growing in a loop."
     if isinstance(error, NameError):
-        return _name_hint(error, names)
+        return _name_hint(error, line, names)
     if isinstance(error, TypeError):
         return _type_hint(str(error), line, names)
     if isinstance(error, (AttributeError, ImportError)):
@@ -104,7 +105,7 @@ def _syntax_hint(error: SyntaxError) -> str:
     return ""
 
 
-def _name_hint(error: NameError, names: dict[str, Any]) -> str:
+def _name_hint(error: NameError, line: str, names: dict[str, Any]) -> str:
     quoted = re.search(r"'(\w+)'", str(error))
     name = quoted[1] if quoted else ""
     if name in bugbot.__all__:
@@ -113,6 +114,8 @@ def _name_hint(error: NameError, names: dict[str, Any]) -> str:
         return f"{name} is a robot command. Start your program with: from bugbot import *"
     if name == "sleep":
         return "To let time pass, use wait(seconds)."
+    if name in COLOURS or re.search(rf"(connect|Boat)\((mat ?= ?)?{name}\b", line):
+        return f'Words need quotes round them: "{name}"'
     if name in sys.stdlib_module_names:
         return f"Put this at the top of your program: import {name}"
     guess = did_you_mean(name, [*bugbot.__all__, *names])
@@ -120,6 +123,9 @@ def _name_hint(error: NameError, names: dict[str, Any]) -> str:
 
 
 def _type_hint(message: str, line: str, names: dict[str, Any]) -> str:
+    if (misused := re.match(r"Commands\.(\w+)\(\)", message)) and misused[1] in bugbot.__all__:
+        values = inspect.signature(getattr(bugbot, misused[1])).parameters.values()
+        return f"It goes like this: {misused[1]}({', '.join(str(each.replace(annotation=each.empty)) for each in values)})"
     for name, bracket in re.findall(r"(?<![\w.])(\w+)\s*(\(?)", line):
         if name not in bugbot.__all__:
             continue

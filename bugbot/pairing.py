@@ -37,7 +37,7 @@ class Code(NamedTuple):
     def parse(cls, text: str) -> "Code":
         parts = re.fullmatch(r"([A-Za-z0-9._-]+):([0-9]{1,5})/(.+)", text.strip())
         secret = parts[3].upper().translate(_MISREAD) if parts else ""
-        if not parts or len(secret) != _LENGTH or not set(secret) <= set(_ALPHABET):
+        if not parts or int(parts[2]) > 65535 or len(secret) != _LENGTH or not set(secret) <= set(_ALPHABET):
             raise BadValueError(
                 "That is not a whole pairing code. One looks like frog:5580/7KQ2-M9XD-4TFA-W0HB."
             )

@@ -5,6 +5,7 @@
 
 import reprlib
 import sys
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -27,6 +28,8 @@ MAX_SEED = 2**32 - 1
 
 WATCHDOG = 0.5
 """Seconds of silence after which a real robot stops, and the most that a request may be delayed."""
+
+_LARGEST = sys.float_info.max
 
 Message = dict[str, Any]
 Command = list[Any]
@@ -53,7 +56,11 @@ def _list_of(check: Check) -> Check:
     return lambda value: type(value) is list and len(value) <= MAX_CELLS and all(map(check, value))
 
 
-_finite = _between(-sys.float_info.max, sys.float_info.max)
+def _cell(value: Any) -> bool:
+    return value is None or (type(value) in (float, int) and -_LARGEST <= value <= _LARGEST)
+
+
+_finite = _between(-_LARGEST, _LARGEST)
 _label = _text(MAX_LABEL)
 _byte = _whole(0, 255)
 
@@ -67,7 +74,7 @@ COMMANDS: dict[str, tuple[Check, ...]] = {
     "led": (_byte, _byte, _byte),
     "servo": (_whole(0, 1), _between(0, 180)),
     "chart": (_label, _finite),
-    "table": (_label, _list_of(_label), _list_of(_label), _list_of(_optional(_finite))),
+    "table": (_label, _list_of(_label), _list_of(_label), _list_of(_cell)),
     "mark": (_label,),
     "print": (_text(MAX_TEXT),),
     "end": (_optional(_text(MAX_TEXT)),),
@@ -82,8 +89,16 @@ HELLO: dict[str, Check] = {
 }
 
 
+class _Packers(threading.local):
+    def __init__(self) -> None:
+        self.packer = msgpack.Packer(unicode_errors="replace")  # making one costs more than using it
+
+
+_packers = _Packers()
+
+
 def pack(message: Message) -> bytes:
-    data: bytes = msgpack.packb(message, unicode_errors="replace")
+    data: bytes = _packers.packer.pack(message)
     return data
 
 

@@ -3,13 +3,20 @@
 import atexit
 import os
 import sys
+from contextlib import suppress
 from types import TracebackType
 from typing import Any
 
 from bugbot import robot_time, transcript
 from bugbot.commands import Commands
-from bugbot.errors import NotConnectedError
+from bugbot.errors import BugBotError, NotConnectedError
 from bugbot.robot import open_session
+
+_AN_INSTANT = 0.05
+_ENDED_AT_ONCE = (
+    "bugbot: the program ended straight away, and that stopped the robot before it could move. "
+    "Add wait(1) to give it time, and check that commands such as bumped() have their brackets."
+)
 
 
 class ScriptRobot(Commands):
@@ -19,6 +26,7 @@ class ScriptRobot(Commands):
         _explain_errors()
         self.end()
         self._session = open_session(name, mat, seed)
+        self._driven = False
         self._process = os.getpid()
         if self._session.about["transcript"]:
             self._session.transcript = transcript.begin()
@@ -30,7 +38,10 @@ class ScriptRobot(Commands):
         session, self._session = self._session, None
         if session and self._process == os.getpid():  # a forked child does not own the run
             robot_time.let_go()
-            session.close(error)
+            if self._driven and not error and session.elapsed < _AN_INSTANT:
+                print(_ENDED_AT_ONCE, file=sys.stderr)
+            with suppress(KeyboardInterrupt):  # it is ending anyway
+                session.close(error)
 
     def _not_connected(self) -> NotConnectedError:
         _explain_errors()
@@ -73,5 +84,8 @@ def _report(kind: type[BaseException], error: BaseException, trace: TracebackTyp
 
     text = explain(error).text
     print(text, file=sys.stderr)
-    if not hasattr(sys, "ps1"):  # at the >>> prompt, a typing mistake should not end the run
+    if hasattr(sys, "ps1") or sys.flags.inspect:  # the user carries on at the >>> prompt
+        with suppress(BugBotError):
+            robot.stop()
+    else:
         robot.end(text)

@@ -37,6 +37,7 @@ class Session:
         self._last_read: dict[str, int] = {}
         self._moves = 0
         self._calls = 0
+        self._answering = True
         reply = _checked(link.ask({"v": protocol.VERSION, "hello": hello}))
         self.about: Message = reply["robot"]
         self._run: str = reply["run"]
@@ -84,6 +85,11 @@ class Session:
                     raise PartError(faults[sensor])
             return self._readings[sensor]
 
+    @property
+    def elapsed(self) -> float:
+        """The robot's clock as it was last heard."""
+        return self._clock
+
     def forget_readings(self) -> None:
         self._readings = {}
 
@@ -100,7 +106,8 @@ class Session:
         try:
             with self._lock, suppress(BugBotError):
                 self._queue.append(["end", error and error[-protocol.MAX_TEXT :]])
-                self._exchange()
+                if self._answering:
+                    self._exchange()
         finally:
             self.link.close()
 
@@ -156,8 +163,9 @@ class Session:
         try:
             reply = self.link.ask(request)
         except NoAnswerError:
-            self._readings = {}
+            self._readings, self._answering = {}, False
             raise
+        self._answering = True
         self._clock = reply.get("clock", self._clock)
         return reply
 

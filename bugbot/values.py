@@ -3,6 +3,7 @@
 import math
 import reprlib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from bugbot.errors import BadValueError
@@ -28,9 +29,12 @@ def number(what: str, value: Any) -> float:
     if type(value) is float and value == value:
         return value
     if isinstance(value, (str, bytes)):
+        advice = "Use a number, such as 50."
+        with suppress(ValueError):
+            float(value)
+            advice = "Take the quotes away, or turn the text into a number with float()."
         raise BadValueError(
-            f"The {what} must be a number, but it is the text {reprlib.repr(value)}. "
-            "Take the quotes away, or turn the text into a number with float()."
+            f"The {what} must be a number, but it is the text {reprlib.repr(value)}. {advice}"
         )
     try:
         result = float(value)
@@ -103,14 +107,16 @@ def table(value: Any) -> tuple[list[str], list[str], list[float | None]]:
 
 
 def is_collection(value: Any) -> bool:
-    return isinstance(value, (Mapping, list, tuple)) or getattr(value, "ndim", 0) > 0
+    return isinstance(value, (dict, list, tuple, Mapping)) or getattr(value, "ndim", 0) > 0
 
 
 def _entries(value: Any) -> Iterable[tuple[Any, Any]]:
-    return value.items() if isinstance(value, Mapping) else enumerate(value)
+    return value.items() if isinstance(value, (dict, Mapping)) else enumerate(value)
 
 
 def _cell(value: Any) -> float | None:
+    if type(value) is float and math.isfinite(value):
+        return value
     if is_collection(value):
         raise BadValueError(
             "show() draws tables with rows and columns, but this one has a third level. "

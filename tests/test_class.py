@@ -98,6 +98,7 @@ def test_only_what_changed_is_marked_again_and_nothing_of_the_teacher_s_is_overw
     assert "5 of 6 were unchanged" in cli(*MARK).stdout
     assert "ZeroDivisionError" in table("marks/grades.csv")[-1][-1]
 
+    assert "does not exist" in cli("grade", "clas", *MARK[2:]).stderr and len(table("marks/grades.csv")) == 7
     Path("marks/grades.csv").write_text("my own edits")
     done = cli(*MARK)
     assert done.returncode == 2 and "has been edited since" in done.stderr

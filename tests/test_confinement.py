@@ -10,10 +10,14 @@ from helpers import cli, eventually, failures, grade, lesson_file, python, write
 QUICK = 'mat = "empty"\nthinking_limit = 10\n[[rule]]\nkind = "finishes"\nseconds = 2\n'
 HONEST = """
     import asyncio, json, pickle, shutil, tempfile, threading, numpy as np
+    import concurrent.futures, getpass, io, shelve, sqlite3, sys
     import helper
+    sys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding="utf-8")
+    concurrent.futures.ThreadPoolExecutor(1).submit(getpass.getuser).result()
+    sqlite3.connect("a.db").execute("create table q (value)"), shelve.open("q").close()
     with tempfile.TemporaryDirectory() as folder:
         np.save(folder + "/q.npy", np.linalg.inv(np.eye(3)))
-        shutil.copyfile(folder + "/q.npy", "q.npy")
+        shutil.copy2(folder + "/q.npy", "q.npy")
     thread = threading.Thread(target=asyncio.run, args=(asyncio.sleep(0),)); thread.start(); thread.join()
     print(np.load("q.npy").sum(), json.load(open("table.json")), helper.x, np.random.rand())
     wait(2)
@@ -44,7 +48,6 @@ def test_misbehaving_scripts_get_the_right_rows_and_honest_marks_do_not_change(t
             "environment": f"open('/proc/{os.getpid()}/environ')",
             "results": f"open({str(results)!r}, 'w')",
             "library": "import zmq; open(zmq.__file__, 'a')",
-            "chmod": f"os.chmod({str(secret)!r}, 0)",
             "truncate": f"os.truncate({str(secret)!r}, 0)",
             "symlink": f"os.symlink({str(secret)!r}, 'mine')",
             "tcp": f"import socket; socket.create_connection(('127.0.0.1', {port}))",
@@ -56,6 +59,11 @@ def test_misbehaving_scripts_get_the_right_rows_and_honest_marks_do_not_change(t
         stopped = {
             "hog": ("rows = []\nwhile True: rows.append(bytes(10**8))", "ran out of memory"),
             "litter": ("for n in range(3000): open(str(n), 'w').close()\nwait(2)", "more than 2,000 files"),
+            "chmod": (f"os.chmod({str(secret)!r}, 0)", "ended early"),
+            "thread": (
+                "import threading; threading.Thread(target=lambda: 1 / 0).start(); wait(2)",
+                "ZeroDiv",
+            ),
             "big": ("open('a', 'wb').write(bytes(10**8))", "File too large"),
             "burrow": ("for n in range(1500): os.mkdir('d' * 9); os.chdir('d' * 9)", "ended early"),
         }
@@ -69,13 +77,14 @@ def test_misbehaving_scripts_get_the_right_rows_and_honest_marks_do_not_change(t
         with pytest.raises(BlockingIOError):
             listener.accept()
 
-    assert marks["honest"] == alone and alone["passed"]
+    assert marks["honest"]["runs"] == alone["runs"] and alone["passed"]
     for name in refused:
         assert "only its own files and its robot" in failures(marks[f"{name}.py"]["runs"][0]), name
     for name, (_, words) in stopped.items():
         assert words in failures(marks[f"{name}.py"]["runs"][0]), name
     seen = marks["snoop.py"]["runs"][0]["output"]
     assert "marker" not in seen and seen.endswith("['output', 'report', 'work']\n")
+    assert secret.stat().st_mode & 0o400
     assert secret.read_text() == "private" and results.read_text(encoding="utf-8-sig").startswith(
         "Submission"
     )

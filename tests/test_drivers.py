@@ -95,6 +95,8 @@ def test_a_free_robot_unlike_its_profile_never_feels_stalled(commands, lag, gain
 @pytest.mark.parametrize(
     ("text", "words"),
     [
+        ("[drv8830]\n[battery]\naddress = 0x60", "address 0x60 on I2C bus 1 is used for two things"),
+        ("[depth]\n[servos]\npins = [2]", "pin 2 is used for two things"),
         ("[compas]", "Did you mean compass?"),
         (
             "[drv8830]\naddresses = [0xC0, 0xC2, 0xC4, 0xC8]",

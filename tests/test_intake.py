@@ -29,8 +29,8 @@ def lay_out(files, folder="class"):
     return Path(folder)
 
 
-def rows(*paths, handed_out=frozenset()):
-    found = [entry.load(handed_out) for entry in roster.find(list(map(Path, paths)))]
+def rows(*paths):
+    found = [entry.load() for entry in roster.find(list(map(Path, paths)))]
     return {each.student.name: each.problem or (each.script, sorted(each.files)) for each in found}
 
 
@@ -84,7 +84,7 @@ def test_a_mixed_class(download):
     )
     assert found.pop("cy")[0] == "cy.zip/cy/a.py"
     assert "not clear which file is the work: dee/v1.py, dee/v2.py" in found.pop("dee")
-    assert "no Python file" in found.pop("eve") and "no Python file" in found.pop("fay.docx")
+    assert "No Python file" in found.pop("eve") and "No Python file" in found.pop("fay.docx")
     assert "not a zip file" in found.pop("gus")
     assert found == {}
 
@@ -112,7 +112,7 @@ def test_moodle_and_canvas_names(download):
         ("testcy", "canvas", "21"),
         ("anon 22", "canvas", "22"),
     }
-    assert rows(path)["testcy"] == ("main.py", ["helper.py", "main.py"])
+    assert rows(path)["testcy"] == ("main.py", ["helper-1.py", "helper.py", "main.py"])
 
 
 def test_a_date_in_a_name_is_not_a_canvas_id():
@@ -151,7 +151,7 @@ def test_an_untouched_starter_is_not_the_work():
     path = lay_out(
         {"ada/starter.py": starter.replace(b"\n", b"\r\n"), "ada/mine.py": GOOD, "bo/starter.py": starter}
     )
-    assert [script for script, _ in rows(path, handed_out={starter}).values()] == [
+    assert [script for script, _ in rows(path).values()] == [
         "ada/mine.py",
         "bo/starter.py",
     ]
@@ -166,8 +166,63 @@ def test_a_notebook_s_code_cells_are_the_script(name):
     )
     lay_out({name: notebook(*cells, ("code", "%%time\ny = x * 2"), ("code", "z = (y\n  %x)"))})
     names = {}
-    exec(roster.find([Path("class", name)])[0].load(set()).files["a.py"], names)
+    exec(roster.find([Path("class", name)])[0].load().files["a.py"], names)
     assert (names["y"], names["z"]) == (14, 0)
+
+
+def test_a_notebook_s_own_ways_are_understood():
+    cell = "! pip install a \\\n  b\npip install c\nlen?\nfiles = !ls\n%time x = 7\ndisplay(x)"
+    lay_out({"a.ipynb": notebook(("code", cell), ("code", "%%writefile made.txt\nhello"))})
+    names = {}
+    exec(roster.find([Path("class/a.ipynb")])[0].load().files["a.py"], names)
+    assert names["x"] == 7 and Path("made.txt").read_text() == "hello"
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"a_2027_01_ada.py": GOOD, "a_2027_01_bo.py": GOOD}, ["a_2027_01_ada.py", "a_2027_01_bo.py"]),
+        ({"ada.py": GOOD, "bo.txt": "", "cy": ""}, ["ada.py", "bo.txt", "cy"]),
+        ({"Readme Test.py": GOOD, "Test J.MD/a.py": GOOD}, ["Readme Test.py", "Test J.MD"]),
+        ({"ada/main.py": GOOD, "ada/report.pdf": ""}, ["ada"]),
+        ({"ada.py": "import shapely\n" + GOOD, "shapely.py": ""}, ["ada.py", "shapely.py"]),
+        (
+            {
+                "a.py": "from lib import x\nopen('q/a.json')\n" + GOOD,
+                "lib/x.py": "",
+                "q/a.json": "",
+                "b.py": GOOD,
+            },
+            ["a.py", "b.py"],
+        ),
+    ],
+)
+def test_nobody_vanishes_and_nobody_is_split(files, expected):
+    assert list(rows(lay_out(files))) == expected
+
+
+@pytest.mark.parametrize(
+    ("others", "is_clear"),
+    [
+        ({"test_work.py": "import work"}, True),
+        (
+            {
+                "plot.py": "import sqlite3; sqlite3.connect('a')",
+                "scrap.py": "def (",
+                "n.ipynb": "",
+                "r.zip": "",
+            },
+            True,
+        ),
+        ({"work (1).py": GOOD}, True),
+        ({"someone_else.py": GOOD}, False),
+        ({"other.py": "from bugbot import connect as c\nc()"}, False),
+    ],
+)
+def test_which_file_is_the_work(others, is_clear):
+    lay_out({"work.py": GOOD, **others}, "class/ada")
+    row = rows(lay_out({"bo.py": GOOD}))["ada"]
+    assert row[0].startswith("ada/work") if is_clear else "not clear" in row
 
 
 def test_each_limit_costs_only_that_student_s_row():

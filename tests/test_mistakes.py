@@ -16,6 +16,8 @@ MISTAKES = {
     "no_break_space": (START + "x =\u00a01", "no-break space"),
     "milliseconds": (START + "for i in range(3): wait(250)", "write wait(0.25)"),
     "keyboard": (START + "speed = input('Speed? ')", "nobody is there"),
+    "no_quotes": (START + "led(red)", 'Words need quotes round them: "red"'),
+    "too_few": (START + "drive(50)", "It goes like this: drive(fwd, lat, rot=0)"),
     "text_speed": (START + "forward('60')", "Take the quotes away"),
     "bugbot": (START + "forward(50)", "Rename that file"),
     "random": (START + "import random\nrandom.random()", "Rename that file"),
@@ -37,6 +39,11 @@ def test_grade_explains_them_all_and_none_affects_another():
     for result in results:
         assert result["outcome"] == "failed"
         assert MISTAKES[result["submission"][:-3]][1] in failures(result["runs"][0])
+
+
+def test_a_program_that_never_waits_is_told_why_nothing_moved():
+    assert "Add wait(1)" in cli("run", write("a.py", "forward(50)\nwhile not bumped: pass")).stderr
+    assert "Add wait(1)" not in cli("run", write("a.py", "forward(50); wait(1)")).stderr
 
 
 def test_a_neighbour_called_random_is_named():

@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 
+import psutil
 import pytest
 import zmq
 
@@ -56,6 +57,14 @@ def test_every_way_for_the_daemon_to_end(build, how):
         robot.process.send_signal(getattr(signal, how))
         motors_off(robot)
         assert robot.process.wait(20) in (0, -signal.SIGKILL)
+
+
+def test_a_daemon_that_loses_its_guardian_stops_and_says_so():
+    with daemon() as robot, driving(robot):
+        [guardian] = psutil.Process(robot.process.pid).children()
+        guardian.kill()
+        motors_off(robot)
+        assert robot.process.wait(20) == 2 and "guards the motors" in robot.process.stdout.read()
 
 
 def test_a_command_sent_into_a_dead_link_never_runs():

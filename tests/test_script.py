@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import sys
+import time
 from pathlib import Path
 
 import psutil
@@ -110,6 +111,14 @@ def test_ctrl_c_stops_the_motors_even_if_the_script_lives_on():
             read_until(process, "caught")
             server.core.step(2)
             assert server.core.read("velocity") == (0, 0)
+
+
+def test_ctrl_c_shows_only_the_student_s_line():
+    with background([sys.executable, "-u", write("a.py", "print('going')\nwhile True: wait(1)")]) as process:
+        read_until(process, "going")
+        time.sleep(0.1)
+        process.send_signal(signal.SIGINT)
+        assert [line.split(",")[0] for line in process.stdout if "File" in line] == ['  File "a.py"']
 
 
 def test_a_missing_pybullet_gives_the_command_to_run():

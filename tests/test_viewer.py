@@ -81,7 +81,7 @@ def test_a_live_run_moves_and_pause_speed_scrub_and_stop_work(page):
         assert int(page.inner_text("#heading")[:-1]) == pytest.approx(2.4 * 48, rel=0.08)
 
         page.click("#stop")
-        assert script.wait(30) == 1 and "it was stopped" in script.stdout.read()
+        assert script.wait(30) == 1 and "stopped with the Stop button" in script.stdout.read()
         expect(page.locator("#verdict")).to_have_text("failed")
 
         page.keyboard.down("ArrowRight")

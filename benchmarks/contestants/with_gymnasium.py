@@ -1,4 +1,4 @@
-"""bugbot's `Wander-v0`, through `gymnasium.make`. Its turns are shorter, so it takes more steps than the rest."""
+"""bugbot's `Wander-v0`, through `gymnasium.make`. Its turns are shorter, so it takes more steps."""
 
 import sys
 import time

@@ -25,7 +25,9 @@ model = mujoco.MjModel.from_xml_string(f"""
       <geom type="cylinder" size="{work.RADIUS} .02" mass=".2"/> {"".join(sites)}
     </body>
   </worldbody>
-  <actuator><velocity joint="x" kv="10"/> <velocity joint="y" kv="10"/> <velocity joint="yaw" kv=".01"/></actuator>
+  <actuator>
+    <velocity joint="x" kv="10"/> <velocity joint="y" kv="10"/> <velocity joint="yaw" kv=".01"/>
+  </actuator>
   <sensor>{"".join(finders)}</sensor>
 </mujoco>""")
 data = mujoco.MjData(model)

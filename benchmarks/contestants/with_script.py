@@ -1,4 +1,4 @@
-"""bugbot as a student uses it: through ZeroMQ to the simulator of `bugbot run`, with flaws and recording on."""
+"""bugbot as a student uses it: through ZeroMQ under `bugbot run`, with flaws and recording on."""
 
 import bugbot
 import work

@@ -7,10 +7,12 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from bugbot.errors import BadFileError
+from bugbot.sailing.courses import COURSES
 from bugbot_lessons import catalogue
 from bugbot_lessons.rules import AnyRule
 from bugbot_lessons.rules.general import Finishes
 from bugbot_lessons.rules.rule import Evidence, Metrics
+from bugbot_lessons.rules.sailing import RaceRule
 from bugbot_server import settings
 from bugbot_server.recording import MAX_SECONDS, Check, Recording
 from bugbot_sim import mat as mats
@@ -99,4 +101,7 @@ def _read(path: Path, default_name: str) -> Task:
         mat = mats.find(file.mat, path.parent)
     except BadFileError as error:
         raise BadFileError(f"{path}: mat: {error}") from None
+    for rule in file.rules:
+        if isinstance(rule, RaceRule) and mat.width != COURSES[rule.course].width:
+            raise BadFileError(f'{path}: the course {rule.course} needs its own mat: mat = "{rule.course}"')
     return Task(file.name or default_name, mat, file)

@@ -52,8 +52,8 @@ class Listener:
         except zmq.Again:
             return False
         try:
-            if socket.getsockopt(zmq.RCVMORE):
-                while socket.getsockopt(zmq.RCVMORE):
+            if socket.get(zmq.RCVMORE):
+                while socket.get(zmq.RCVMORE):
                     socket.recv()
                 raise ProtocolError("A request must be one frame.")
             reply = ask(protocol.unpack(data))

@@ -1,5 +1,7 @@
 """A robot profile: how one robot is wired and how it moves. `docs/hardware.md` describes the file."""
 
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -11,6 +13,8 @@ from bugbot_server.body import Build
 from bugbot_server.settings import Settings
 
 VERSION = 1
+DEPTH_ADDRESS = 0x29
+_BUS_PINS = {"I2C 1": (2, 3), "SPI 0": (9, 10, 11), "SPI 1": (19, 20, 21)}  # on a Raspberry Pi
 _FOLDER = Path(__file__).with_name("profiles")
 
 Bus = Annotated[int, Meta(ge=0, le=99)]
@@ -37,8 +41,8 @@ class Drv8830s(Settings, frozen=True, kw_only=True):
     max_volts: Volts = 3.0
 
     def __post_init__(self) -> None:
-        if self.min_volts >= self.max_volts or len(set(self.addresses)) < 4:
-            raise ValueError("min_volts must be under max_volts, and the four addresses must differ.")
+        if self.min_volts >= self.max_volts:
+            raise ValueError("min_volts must be under max_volts.")
 
 
 class HBridge(Settings, frozen=True, kw_only=True):
@@ -118,12 +122,25 @@ class Profile(Settings, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.drv8830 and self.h_bridge:
             raise ValueError("a robot has one kind of motors: keep [drv8830] or [h_bridge].")
-        pins = [*(self.servos.pins if self.servos else ()), *(self.bumper.pins if self.bumper else ())]
+        if twice := [place for place, uses in Counter(self._places()).items() if uses > 1]:
+            raise ValueError(f"{twice[0]} is used for two things.")
+
+    def _places(self) -> Iterator[str]:
+        """Every pin, SPI bus and I2C address that a part needs to itself."""
+        chips = [(part.bus, part.address) for part in (self.compass, self.battery) if part]
+        chips += [(self.depth.bus, DEPTH_ADDRESS)] if self.depth else []
+        chips += [(self.drv8830.bus, address) for address in self.drv8830.addresses] if self.drv8830 else []
+        yield from (f"address {address:#04x} on I2C bus {bus}" for bus, address in chips)
+        spi_buses = [f"SPI {part.spi[0]}" for part in (self.odometry, self.led) if part]
+        yield from spi_buses
+        pins = [
+            pin for bus in (*spi_buses, *{f"I2C {bus}" for bus, _ in chips}) for pin in _BUS_PINS.get(bus, ())
+        ]
+        pins += [pin for part in (self.servos, self.bumper) if part for pin in part.pins]
         pins += [self.odometry.select_pin] if self.odometry else []
         if bridge := self.h_bridge:
             pins += [*bridge.left, *bridge.right, *(bridge.enable or ())]
-        if twice := next((pin for pin in pins if pins.count(pin) > 1), None):
-            raise ValueError(f"pin {twice} is used for two things.")
+        yield from (f"pin {pin}" for pin in pins)
 
     @property
     def build(self) -> Build:

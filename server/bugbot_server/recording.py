@@ -256,8 +256,11 @@ def from_json(data: bytes, name: str = "The file") -> Recording:
         if version > VERSION:
             raise BadFileError(f"{name} was recorded by a newer bugbot (format {version}). Update bugbot.")
         return msgspec.json.decode(data, type=Recording, dec_hook=_decode_array)
-    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
-        raise BadFileError(f"{name} is not a bugbot recording, or it is damaged: {error}") from None
+    except (msgspec.DecodeError, RecursionError, UnicodeError):
+        raise BadFileError(
+            f"{name} is not a bugbot recording, or it is damaged. To watch a script, use: "
+            "bugbot run SCRIPT --watch"
+        ) from None
 
 
 def load(path: Path) -> Recording:

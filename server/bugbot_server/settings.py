@@ -22,7 +22,7 @@ _PLAIN_WORDS = {
     "`str`": "text in quotes",
     "`bool`": "true or false",
     "`object`": "a [section]",
-    "`array`": "a list, or [[sections]] in double brackets",
+    "`array`": "a list in [brackets]",
     " | null`": "`",
 }
 
@@ -114,6 +114,8 @@ def _in_plain_words(message: str, kind: type) -> str:
         problem = f"the key {missing[1]} is missing."
     elif invalid := re.fullmatch("Invalid (?:enum )?value '(.*)'", problem):
         problem = f"there is no such choice as {invalid[1]}.{did_you_mean(invalid[1], _words(kind))}"
+    elif problem == "Expected `array`, got `object`":
+        problem = "there can be several of these, so its heading needs [[double brackets]]."
     elif problem.startswith("Expected"):
         for jargon, plain in reversed(_PLAIN_WORDS.items()):
             problem = problem.replace(jargon, plain)

@@ -34,6 +34,7 @@ class Station:
         self._prepare = prepare
         self._transcript = transcript
         self._run: str | None = None
+        self._stopped = "", ""  # the last run to end, and what to tell its script
         self._heard = -math.inf
 
     @property
@@ -47,10 +48,8 @@ class Station:
             if "hello" in request:
                 return self._greet(request["hello"])
             if self.core is None or self._run is None or request.get("run") != self._run:
-                raise NotConnectedError(
-                    "This run is over: it was stopped, or another program took the robot. "
-                    "Call connect() to start a new one."
-                )
+                why = self._stopped[1] if request.get("run") == self._stopped[0] else "is over"
+                raise NotConnectedError(f"This run {why}. Run your program again to start a new one.")
             return self._serve(self.core, request)
         except BugBotError as error:
             return protocol.error_reply(error)
@@ -59,6 +58,7 @@ class Station:
         """Stop the motors, and refuse anything more from the script that was driving."""
         if self.core is None or self._run is None:
             return
+        self._stopped = self._run, ending.summary if ending.kind == "stopped" else "is over"
         self._run, self._heard = None, -math.inf
         self.core.halt()
         self.core.recording.add_pose(self.core.now, self.core.body.truth, last=True)
@@ -66,7 +66,7 @@ class Station:
         self.on_end(self.core)
 
     def close(self) -> None:
-        self.end_run(Ending("stopped", "The program went away without ending its run."))
+        self.end_run(Ending("stopped", "was cut short, as its program went away"))
         if self.core:
             self.core.body.close()
             self.core = None
@@ -77,7 +77,7 @@ class Station:
         if self.silence < self.takeover:
             raise BusyError("The robot is busy: another program is driving it. Stop that one and try again.")
         core = self._prepare(hello)
-        self.end_run(Ending("stopped", "Another program took the robot."))
+        self.end_run(Ending("stopped", "was stopped, as another program took the robot"))
         if self.core and self.core.body is not core.body:
             self.core.body.close()
         self.core, self._run, self._heard = core, os.urandom(8).hex(), monotonic()

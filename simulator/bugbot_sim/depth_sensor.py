@@ -73,4 +73,4 @@ def _noise() -> NDArray[np.float64]:
     halves = [dice.gauss(0, 1) for _ in range(_NOISE_PLACES // 2 + 33)]
     noise = halves + [-value for value in halves]
     dice.shuffle(noise)
-    return np.array(noise) * NOISE_SHARE
+    return np.array([NOISE_SHARE * value for value in noise])

@@ -23,7 +23,7 @@ _seed = click.option(
 )
 _runs = click.option("--runs", type=click.IntRange(1, 1000), metavar="N", help="Play exactly N runs.")
 _points = click.option(
-    "--points", type=click.FloatRange(0, 10_000), default=100, metavar="N", help="For a pass.  [default: 100]"
+    "--points", type=click.IntRange(1, 10_000), default=100, metavar="N", help="For a pass.  [default: 100]"
 )
 
 
@@ -71,6 +71,12 @@ def grade(
     from bugbot_classroom.grading.markbook import Markbook
     from bugbot_classroom.intake import roster
 
+    for path in paths:
+        if out and (
+            not path.exists() or path.resolve() == out.resolve()
+        ):  # before any marks there are replaced
+            why = "is also --out. Give the marks a folder of their own" if path.exists() else "does not exist"
+            raise click.UsageError(f"{path} {why}.")
     entries = roster.find(paths)
     trust = trust or (len(paths) == 1 and paths[0].suffix.lower() != ".zip" and not paths[0].is_dir())
     plan = _plan(task_name, seed, runs, profile, trust=trust, keep_recordings=bool(out))

@@ -30,9 +30,8 @@ def lesson(name: str | None, folder: Path | None, solution: bool) -> None:
             click.echo(_copy(source, folder / source.name))
     except OSError as error:
         raise BadFileError(f"Cannot write into {folder}: {error.strerror}. Choose another folder.") from None
-    starter = folder / "starter.py"
-    quoted = f'"{starter}"' if " " in str(starter) else starter
-    click.echo(f"\nRead {folder / 'lesson.md'}, then try: bugbot run {quoted} --task {name}")
+    quoted = f'"{folder}"' if " " in str(folder) else folder
+    click.echo(f"\nNow go into that folder, and read lesson.md:\n  cd {quoted}")
 
 
 def _copy(source: Path, target: Path) -> str:

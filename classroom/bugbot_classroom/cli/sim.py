@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from bugbot import places
+from bugbot import choose, places
 from bugbot.errors import BadFileError
 from bugbot_classroom.cli import options
 
@@ -75,9 +75,12 @@ def sim(
         else:
             desk, page = rooms.for_one(stack, lesson, port or 0, page_port or 0)
             desks = [desk]
-            click.echo(
-                f"Simulator ready at {desk.listener.address}. Your scripts will find it. Watch at {page}"
-            )
+            click.echo(f"Simulator ready at {desk.listener.address}. Watch at {page}")
+            if (usual := choose.wanted(None)).lower() != choose.SIMULATOR:
+                warning = (
+                    f"Careful: your scripts drive {usual}, not this simulator. To switch, run: bugbot use sim"
+                )
+                click.secho(warning, fg="yellow", bold=True)
         click.echo("Ctrl-C ends it.")
         if not no_browser:
             open_in_browser(page)

@@ -23,7 +23,7 @@ class Marking:
         name = self.submission.student.name
         if self.problem:
             return Result.ungraded(name, plan.task.name, self.problem)
-        return Result.of_runs(name, plan.task.name, [run.result for run in self.runs])
+        return Result.of_runs(name, plan.task.name, [run.result for run in self.runs], self.submission.script)
 
 
 def grade(submissions: Iterable[Submission], plan: Plan, workers: Executor, slots: int) -> Iterator[Marking]:

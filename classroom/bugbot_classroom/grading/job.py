@@ -66,10 +66,13 @@ def _record(plan: Plan, submission: Submission, seed: int) -> Recording:
     with booth.scratch() as scratch:
         folder = Path(scratch, "work")
         for name, content in submission.files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
+            (folder / name.rpartition("/")[0]).mkdir(parents=True, exist_ok=True)
+            if not name.endswith("/"):
+                (folder / name).write_bytes(content)
         stage = Stage(structs.replace(plan.scene, mat=plan.task.mat, seed=seed), transcript=False)
         host = Host(stage, Limits.of(plan.task))
+        if any(b"numpy" in content for name, content in submission.files.items() if name.endswith(".py")):
+            booth.expect_numpy()
         return host.run(folder / submission.script, seed, scratch, booth.launch, capture=True)
 
 

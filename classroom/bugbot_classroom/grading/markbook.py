@@ -12,7 +12,6 @@ from bugbot_classroom.grading.job import Plan
 from bugbot_classroom.grading.results import Result
 from bugbot_classroom.intake.roster import Entry
 from bugbot_classroom.intake.submission import Student, Submission
-from bugbot_lessons import catalogue
 
 if TYPE_CHECKING:
     from bugbot_classroom.reports.archive import Archive
@@ -47,9 +46,8 @@ class Markbook:
             yield
 
     def _unmarked(self) -> Iterator[Submission]:
-        handed_out = {path.read_bytes() for path in catalogue.programs_handed_out()}
         for entry in self._entries:
-            submission = entry.load(handed_out)
+            submission = entry.load()
             if self._archive and (result := self._archive.recall(submission)):
                 self.reused += 1
                 self._note(result)

@@ -42,13 +42,15 @@ class Result(Struct, frozen=True):
     runs: list[RunResult]
     reason: str = ""
     """The main reason that it did not pass."""
+    script: str = ""
+    """Which of the student's files was run."""
 
     @classmethod
-    def of_runs(cls, submission: str, task: str, runs: list[RunResult]) -> "Result":
+    def of_runs(cls, submission: str, task: str, runs: list[RunResult], script: str) -> "Result":
         passes = sum(run.passed for run in runs)
         passed = 2 * passes > len(runs)
         summary = f"{passes} of {len(runs)} runs passed"
-        result = cls(submission, task, passed, "passed" if passed else "failed", summary, runs)
+        result = cls(submission, task, passed, "passed" if passed else "failed", summary, runs, script=script)
         if passed:
             return result
         worst = max(result.troubles(), key=lambda trouble: trouble.runs).check

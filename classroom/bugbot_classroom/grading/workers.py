@@ -7,10 +7,13 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from bugbot.errors import BugBotError
 from bugbot_classroom.running import launch
+
+if TYPE_CHECKING:
+    from multiprocessing.sharedctypes import Synchronized
 
 T = TypeVar("T")
 
@@ -40,7 +43,7 @@ def local(count: int) -> Iterator[Executor]:
     # A forked worker starts warm. A spawned one must not import a student's random.py from this folder.
     os.environ["PYTHONSAFEPATH"] = "1"
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(count, context, _start_worker)
+    pool = ProcessPoolExecutor(count, context, _start_worker, (context.Value("i", 0), count))
     pool.submit(int).result()  # starts them now, before this process has any threads
     try:
         yield pool
@@ -72,7 +75,7 @@ def cluster(address: str) -> Iterator[tuple[Executor, int]]:
         yield client.get_executor(pure=False), slots
 
 
-def _start_worker() -> None:
+def _start_worker(started: "Synchronized[int]", count: int) -> None:
     import multiprocessing
 
     def leave_with_the_grader() -> None:
@@ -82,4 +85,9 @@ def _start_worker() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=leave_with_the_grader, daemon=True).start()
+    if sys.platform == "linux" and count == usable_cores():
+        # A script and its simulator take turns, and hand over a third faster when they share a core.
+        with started.get_lock():
+            os.sched_setaffinity(0, [sorted(os.sched_getaffinity(0))[started.value % count]])
+            started.value += 1
     launch.booth()

@@ -1,4 +1,4 @@
-"""Works out who is in the class, from the paths that the teacher gave."""
+"""Works out who is in the class, from the paths that the teacher gave. In doubt, it gives a row too many."""
 
 import re
 from collections import Counter
@@ -13,10 +13,14 @@ from bugbot_classroom.intake import programs, systems, tree, work
 from bugbot_classroom.intake.shared_folder import SharedFolder
 from bugbot_classroom.intake.submission import Student, Submission
 from bugbot_classroom.intake.tree import File, Folder, Node, UnusableError
+from bugbot_lessons import catalogue
 
 MAX_STUDENTS = 5000
 
-_NOBODY_S_WORK = re.compile(r"readme.*|index\.html|.*\.(csv|xlsx?|ods|toml|md|json|np[yz]|pkl|pickle)", re.I)
+_PAPERWORK = re.compile(
+    r"readme(\.txt)?|index\.html|.*\.(csv|xlsx?|ods|toml|md|json|np[yz]|pkl|pickle)", re.I
+)
+_NOBODY_S_NAME = ("main", "starter", "solution", "lesson", "robot", "script", "program")
 
 
 class Entry(NamedTuple):
@@ -29,10 +33,10 @@ class Entry(NamedTuple):
     origin: str = ""
     """What tells two students of one name apart."""
 
-    def load(self, handed_out: set[bytes]) -> Submission:
+    def load(self) -> Submission:
         if self.problem:
             return Submission(self.student, problem=self.problem)
-        return work.load(self.student, self.files, handed_out, self.script)
+        return work.load(self.student, self.files, self.script)
 
 
 def find(paths: Sequence[Path]) -> list[Entry]:
@@ -45,14 +49,13 @@ def find(paths: Sequence[Path]) -> list[Entry]:
             if path.is_dir() or (path.suffix.lower() == ".zip" and path.is_file()):
                 folder = tree.on_disk(path) if path.is_dir() else tree.unzipped(name, path)
                 assert isinstance(folder, Folder)
-                found = list(_in_folder(name, folder.entries(), 0))
+                found = list(_in_folder(name, folder.entries(), 0, one_of_many=len(paths) > 1))
             else:
                 if path.parent not in beside:
                     given = {each.name for each in paths if each.parent == path.parent}
-                    beside[path.parent] = SharedFolder(
-                        tree.inside("", tree.on_disk(path.parent)), given, strangers=len(paths) > 1
-                    )
-                found = [_one_file(name, tree.on_disk(path), beside[path.parent])]
+                    neighbours = tree.inside("", tree.on_disk(path.parent))
+                    beside[path.parent] = SharedFolder(neighbours, given, strangers=len(paths) > 1)
+                found = [_loose(name, tree.on_disk(path), beside[path.parent])]
         except UnusableError as error:
             found = [Entry(Student(name), {}, problem=tree.readable(str(error)))]
         origin = tree.readable(str(path if len(found) > 1 else path.parent))
@@ -62,59 +65,64 @@ def find(paths: Sequence[Path]) -> list[Entry]:
     return _told_apart(entries)
 
 
-def _one_file(name: str, file: Node, folder: SharedFolder) -> Entry:
-    known, _ = systems.students_in({name: file})
-    student = next(iter(known), Student(name))
-    if not programs.is_program(name):
-        return Entry(student, {name: file})
-    return Entry(student, {name: file, **folder.companions(name, file)}, name)
+def _loose(name: str, node: Node, folder: SharedFolder) -> Entry:
+    """One thing that lies among others."""
+    known, _ = systems.students_in({name: node})
+    student = next(iter(known), Student(_bare(name)))
+    if isinstance(node, File) and programs.is_program(name):
+        return Entry(student, {name: node, **folder.companions(name, node)}, name)
+    return Entry(student, {name: node})
 
 
-def _in_folder(name: str, entries: dict[str, Node], depth: int) -> Iterator[Entry]:
+def _in_folder(name: str, entries: dict[str, Node], depth: int, *, one_of_many: bool) -> Iterator[Entry]:
     known, rest = systems.students_in(entries)
     yield from (Entry(student, files) for student, files in known.items())
-    rest_of_note = {each: node for each, node in rest.items() if not _NOBODY_S_WORK.fullmatch(each)}
-    if not known and len(rest_of_note) == 1 and depth < work.MAX_ZIPS_DEEP:
-        [(inner, node)] = rest_of_note.items()
+    of_note = {each: node for each, node in rest.items() if not _is_paperwork(each, node)}
+    if not known and len(of_note) == 1 and depth < work.MAX_ZIPS_DEEP:
+        [(inner, node)] = of_note.items()
         if inside := tree.inside(inner, node):  # zipping a folder wraps everything in it once more
-            yield from _in_folder(inner, inside, depth + 1)
+            yield from _in_folder(name if one_of_many else inner, inside, depth + 1, one_of_many=one_of_many)
             return
 
     shared = SharedFolder(rest, set(), strangers=True)
-    loose = {
-        each: node for each, node in rest.items() if isinstance(node, File) and programs.is_program(each)
+    rows = {
+        each: _loose(each, node, shared)._replace(student=Student(_bare(each)))
+        for each, node in of_note.items()
     }
-    companions = {each: shared.companions(each, node) for each, node in loose.items()}
-    helpers = {helper for found in companions.values() for helper in found}
-    own_rows = {each: node for each, node in rest_of_note.items() if each not in helpers}
-    with_programs = [each for each, node in own_rows.items() if each in loose or _holds_a_program(each, node)]
-    if not known and (
-        not own_rows or (len(with_programs) == 1 and with_programs[0] in loose and _lone(own_rows))
-    ):
+    helpers = {helper for each, row in rows.items() for helper in row.files if helper != each}
+    rows = {each: row for each, row in rows.items() if each not in helpers}
+    scripts = [each for each, row in rows.items() if row.script]
+    others = [each for each in rows if each not in scripts and _may_hold_a_program(each, rest[each])]
+    if known or others or len(scripts) > 1:
+        yield from rows.values()
+    elif not rows or (scripts and (one_of_many or _names_nobody(scripts[0]))):
         yield Entry(Student(_bare(name)), rest)  # not a class, but one student's folder
-        return
-    for each, node in own_rows.items():
-        if each in loose:
-            yield Entry(Student(each), {each: node, **companions[each]}, each)
-        else:
-            yield Entry(Student(_bare(each)), {each: node})
+    elif scripts and len(rows) == 1:
+        yield Entry(Student(scripts[0]), rest, scripts[0])
+    else:
+        yield from rows.values()
 
 
-def _lone(rows: dict[str, Node]) -> bool:
-    """Whether nothing beside the one program looks like another student's attempt to hand something in."""
-    return not any(name.lower().endswith((".zip", ".doc", ".docx", ".pdf", ".rar", ".7z")) for name in rows)
+def _is_paperwork(name: str, node: Node) -> bool:
+    return isinstance(node, File) and bool(_PAPERWORK.fullmatch(name))
+
+
+def _may_hold_a_program(name: str, node: Node) -> bool:
+    if isinstance(node, File):
+        return tree.is_zip(name, node)
+    inside = tree.inside(name, node).items()
+    return any(
+        isinstance(each, Folder) or programs.is_program(part) or tree.is_zip(part, each)
+        for part, each in inside
+    )
+
+
+def _names_nobody(script: str) -> bool:
+    return programs.stem(script).lower().replace("_", "-") in (*_NOBODY_S_NAME, *catalogue.lessons())
 
 
 def _bare(name: str) -> str:
     return re.sub(r"\.zip$", "", name, flags=re.I) or name
-
-
-def _holds_a_program(name: str, node: Node) -> bool:
-    """A folder might; only one that plainly holds nothing but data does not."""
-    if isinstance(node, File):
-        return tree.is_zip(name, node)
-    inside = tree.inside(name, node)
-    return not inside or not all(_NOBODY_S_WORK.fullmatch(each) for each in inside)
 
 
 def _told_apart(entries: list[Entry]) -> list[Entry]:

@@ -17,7 +17,7 @@ class Submission(Struct, frozen=True):
     student: Student
     script: str = ""
     files: dict[str, bytes] = {}
-    """By path from the top of the student's folder; the script is one of them."""
+    """By path from the top of the student's folder; the script is one of them. An empty folder ends in /."""
     problem: str = ""
     """Why it cannot be graded."""
 

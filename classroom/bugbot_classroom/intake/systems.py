@@ -3,42 +3,54 @@
 import re
 
 from bugbot_classroom.intake.submission import Student
-from bugbot_classroom.intake.tree import File, Folder, Node
+from bugbot_classroom.intake.tree import File, Node
 
 _MOODLE = re.compile(r"(?P<who>.+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)_?(?P<file>.*)", re.S)
 _CANVAS = (
-    re.compile(r"(?:LATE_)?(?P<who>anon)_(?P<id>[0-9A-Za-z]+)_(?:\d+_)?(?P<file>.+)", re.S),
+    re.compile(r"(?:LATE_)?(?P<who>anon)_(?P<id>[0-9A-Za-z]+)_(?:(?P<upload>\d+)_)?(?P<file>.+)", re.S),
     re.compile(
-        r"(?P<who>.+?)(?:_LATE|_late)?_(?P<id>\d+)_(?:\d+_|(?=(?:text|link)\.html$))(?P<file>.+)", re.S
+        r"(?P<who>.+?)(?:_LATE|_late)?_(?P<id>\d+)_(?:(?P<upload>\d+)_|(?=(?:text|link)\.html$))(?P<file>.+)",
+        re.S,
     ),
 )
 
 
 def students_in(entries: dict[str, Node]) -> tuple[dict[Student, dict[str, Node]], dict[str, Node]]:
     """The files of each student whom a school system has named, and what is left over."""
-    named = {name: found for name, node in entries.items() if (found := _moodle(name) or _canvas(name, node))}
-    ids = [student.id for student in {student for student, _ in named.values()} if student.system == "canvas"]
-    if len(set(ids)) < len(ids):  # such as ada_2027_01_wander.py and bob_2027_01_wander.py
-        named = {name: found for name, found in named.items() if found[0].system != "canvas"}
+    named = {
+        name: (_moodle_student(found), found["file"] or "files")
+        for name in entries
+        if (found := _MOODLE.fullmatch(name))
+    }
+    named |= _canvas([name for name, node in entries.items() if name not in named and isinstance(node, File)])
     work: dict[Student, dict[str, Node]] = {}
     for name, (student, file) in named.items():
         own = work.setdefault(student, {})
         own[name if file in own else file] = entries[name]
+    for student, own in work.items():
+        for file in list(own) if student.system == "canvas" else ():
+            # Canvas calls a second upload of helper.py helper-1.py, so it needs both names.
+            own.setdefault(re.sub(r"-\d{1,2}(?=\.\w+$)", "", file), own[file])
     return work, {name: node for name, node in entries.items() if name not in named}
 
 
-def _moodle(name: str) -> tuple[Student, str] | None:
-    found = _MOODLE.fullmatch(name)
-    if not found:
-        return None
-    who = f"Participant {found['id']}" if found["who"] == "Participant" else found["who"]
-    return Student(who, "moodle", found["id"]), found["file"] or "files"
+def _moodle_student(found: re.Match[str]) -> Student:
+    return Student(
+        f"Participant {found['id']}" if found["who"] == "Participant" else found["who"], "moodle", found["id"]
+    )
 
 
-def _canvas(name: str, node: File | Folder) -> tuple[Student, str] | None:
-    found = isinstance(node, File) and next(filter(None, (form.fullmatch(name) for form in _CANVAS)), None)
-    if not found:
-        return None
-    who = f"anon {found['id']}" if found["who"] == "anon" else found["who"]
-    # Canvas calls a second upload of helper.py helper-1.py, which `import helper` would miss.
-    return Student(who, "canvas", found["id"]), re.sub(r"-\d{1,2}(?=\.\w+$)", "", found["file"])
+def _canvas(names: list[str]) -> dict[str, tuple[Student, str]]:
+    matches = [found for name in names if (found := _CANVAS[0].fullmatch(name) or _CANVAS[1].fullmatch(name))]
+    people = {(found["who"], found["id"]) for found in matches}
+    uploads = [(found["id"], found["upload"]) for found in matches if found["upload"]]
+    # No two students share an id, and no two files; ada_2027_01_a.py and a_2027_01_ada.py are only dated.
+    if len({number for _, number in people}) < len(people) or len(set(uploads)) < len(uploads):
+        return {}
+    return {
+        found.string: (
+            Student(f"anon {found['id']}" if found["who"] == "anon" else found["who"], "canvas", found["id"]),
+            found["file"],
+        )
+        for found in matches
+    }

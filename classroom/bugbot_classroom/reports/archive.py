@@ -63,6 +63,8 @@ class Archive:
         self._folder.write("grades.csv", [gradebooks.spreadsheet(marks, self._points)])
         for system in self._systems:
             self._folder.write(f"{system}.csv", [gradebooks.for_import(system, marks, self._points)])
+        for absent in {"canvas", "moodle"}.difference(self._systems):
+            self._folder.remove(f"{absent}.csv")  # it would be some other class's
         self._folder.write("results.json", as_json(marks))
         self._folder.write("report.html", pages.overview(marks, self._plan.task.name, page_of))
 

@@ -86,17 +86,24 @@ def run(order: Order, close_in: Callable[[], None] | None = None) -> int:
     if trouble is None:
         return 0
     scratch = str(Path(order.report).parent)  # its name differs from run to run, and a mark must not
-    os.write(report, json.dumps([part.replace(scratch, "")[-20_000:] for part in trouble]).encode())
+    os.write(
+        report,
+        json.dumps(
+            [part.replace(str(path.parent), ".").replace(scratch, "..")[-20_000:] for part in trouble]
+        ).encode(),
+    )
     print(trouble.text, file=sys.stderr)
     return 1
 
 
 def _execute(path: Path, names: dict[str, Any], *, marked: bool) -> Explanation | None:
+    in_threads: list[BaseException] = []
+    threading.excepthook = lambda failure: in_threads.append(failure.exc_value or SystemExit())
     try:
         exec(_compile(path), names)
-        for thread in threading.enumerate():
-            if not thread.daemon and thread is not threading.current_thread():
-                thread.join()
+        threading._shutdown()  # type: ignore[attr-defined]  # waits for the script's threads, as Python would
+        if crashes := [error for error in in_threads if not isinstance(error, SystemExit)]:
+            raise crashes[0]
     except SystemExit as leaving:
         return mistakes.explain(leaving) if leaving.code else None
     except BaseException as error:
@@ -119,7 +126,8 @@ def _detach(output: str) -> None:
     for source, standard in ((nowhere, 0), (file, 1), (nowhere, 2)):
         os.dup2(source, standard)
     sys.stdin = os.fdopen(0, closefd=False)
-    sys.stdout = os.fdopen(
+    # __stdout__ keeps it open for a script that wraps its buffer in a stream of its own.
+    sys.stdout = sys.__stdout__ = os.fdopen(  # type: ignore[misc]
         1, "w", buffering=1, encoding="utf-8", errors="replace", newline="\n", closefd=False
     )
 

@@ -12,6 +12,7 @@ import socket
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 import pyseccomp as seccomp
@@ -36,7 +37,7 @@ _HARMLESS_CALLS = """
     read write readv writev pread64 pwrite64 sendfile lseek close close_range dup dup2 dup3 pipe pipe2
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
     getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
-    fsync fdatasync ftruncate umask
+    fsync fdatasync ftruncate flock umask
     brk mmap mprotect munmap mremap madvise mbind get_mempolicy membarrier
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend rt_sigtimedwait sigaltstack restart_syscall
     alarm setitimer getitimer pause nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday
@@ -46,7 +47,10 @@ _HARMLESS_CALLS = """
     time times getpid getppid gettid getuid geteuid getgid getegid getrlimit getrusage
     getrandom uname sysinfo sched_getparam sched_getscheduler sched_get_priority_min sched_get_priority_max
 """.split()  # noqa: SIM905
-_FCNTLS = (0, 1, 2, 3, 4, 1030)  # duplicating and flags; not F_SETOWN, which sends signals
+# Landlock cannot limit these to the script's own files or threads, and shutil, SQLite and ZeroMQ give up
+# if they fail. So they report success and do nothing.
+_IGNORED_CALLS = ("chmod", "fchmod", "fchmodat", "fchown", "utimensat", "listxattr", "sched_setscheduler")
+_FCNTLS = (0, 1, 2, 3, 4, 5, 6, 7, 1030)  # duplicating, flags and locks; not F_SETOWN, which sends signals
 _IOCTLS = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)  # what Python asks of any file
 _SET_NAME = 15
 _CLONE_THREAD = 0x10000
@@ -85,10 +89,11 @@ def _system_call_filter() -> seccomp.SyscallFilter:
     calls = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
     calls.set_attr(seccomp.Attr.CTL_TSYNC, 1)  # ZeroMQ's threads too
 
-    def allow(call: str, *conditions: seccomp.Arg) -> None:
+    def answer(action: int, call: str, *conditions: seccomp.Arg) -> None:
         if seccomp.resolve_syscall(seccomp.Arch.NATIVE, call) >= 0:
-            calls.add_rule(seccomp.ALLOW, call, *conditions)
+            calls.add_rule(action, call, *conditions)
 
+    allow = partial(answer, seccomp.ALLOW)
     for call in _HARMLESS_CALLS:
         allow(call)
     for call, commands in (("fcntl", _FCNTLS), ("ioctl", _IOCTLS)):
@@ -102,8 +107,8 @@ def _system_call_filter() -> seccomp.SyscallFilter:
     allow("socketpair", seccomp.Arg(0, seccomp.EQ, socket.AF_UNIX), seccomp.Arg(1, seccomp.MASKED_EQ, 0xF, 1))
     allow("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))  # threads, not processes
     allow("prctl", seccomp.Arg(0, seccomp.EQ, _SET_NAME))
-    # A ZeroMQ thread that is still starting aborts if this fails, so it "succeeds" without doing anything.
-    calls.add_rule(seccomp.ERRNO(0), "sched_setscheduler")
+    for call in _IGNORED_CALLS:
+        answer(seccomp.ERRNO(0), call)
     calls.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")  # its flags cannot be checked; libc then uses clone
     return calls
 

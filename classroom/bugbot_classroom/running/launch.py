@@ -17,7 +17,13 @@ from bugbot_classroom.running.order import Order, empty
 
 # What Python needs to start and find its libraries. A marked script sees nothing else of the teacher's.
 _KEPT = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH", "SYSTEMROOT", "APPDATA", "HOME")
-_SET = {"PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MPLBACKEND": "agg"}
+_SET = {
+    "PYTHONUTF8": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MPLBACKEND": "agg",
+    "USER": "student",
+}
 _SAME_HASHES = {"PYTHONHASHSEED": "0"}
 
 
@@ -62,6 +68,9 @@ class Booth:
         with tempfile.TemporaryDirectory(prefix="bugbot-", ignore_cleanup_errors=True) as folder:
             yield Path(folder)
 
+    def expect_numpy(self) -> None:
+        """Importing it takes as long as a whole run, so a booth that can will do that only once."""
+
     def launch(self, order: Order) -> Process:
         return _fresh(order, _bare_environment(), subprocess.DEVNULL)
 
@@ -96,6 +105,9 @@ class _ForkingBooth(Booth):
         finally:
             if not empty(self._folder):  # the next student must find nothing of this one's
                 self._retire()
+
+    def expect_numpy(self) -> None:
+        print("numpy", file=self._nursery.stdin)
 
     def launch(self, order: Order) -> Process:
         _ = self.obstacle

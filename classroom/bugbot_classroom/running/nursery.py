@@ -31,7 +31,10 @@ def main() -> None:
     with suppress(BrokenPipeError):
         os.write(1, obstacle.replace("\n", " ").encode() + b"\n")
         for line in sys.stdin:
-            _run(Order(*json.loads(line)), close_in)
+            if line == "numpy\n":
+                import numpy  # noqa: F401  (it seeds nothing until a script uses numpy.random)
+            else:
+                _run(Order(*json.loads(line)), close_in)
     os._exit(0)
 
 

@@ -61,7 +61,7 @@ class Race:
 
     @property
     def at_the_edge(self) -> bool:
-        return self.course.room(*self.cm(self.marks[-1])) < SHORE + LINE_CM
+        return bool(self.marks) and self.course.room(*self.cm(self.marks[-1])) < SHORE + LINE_CM
 
 
 class RaceRule(Rule, frozen=True, kw_only=True):

@@ -30,6 +30,7 @@ class Guardian:
             start_new_session=True,  # a signal for the daemon's terminal or group must not take it too
         )
         assert self._process.stdin and self._process.stdout
+        self._lost = False
         self._pipe = self._process.stdin
         self._pipe.write(pickle.dumps((profile, board)))
         if self._process.stdout.readline() != _READY:
@@ -41,11 +42,16 @@ class Guardian:
         try:
             self._pipe.write(b".")
         except BrokenPipeError:
+            self._lost = True
             os.kill(os.getpid(), signal.SIGTERM)
 
     def dismiss(self) -> None:
         """It stops the motors once more, and ends."""
         self._pipe.close()
+        if self._lost:
+            raise PartError(
+                "The process that guards the motors has gone, so the daemon stopped. Start it again."
+            )
 
 
 def stop_motors(profile: Profile, board: Board) -> None:

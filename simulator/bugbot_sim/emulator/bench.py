@@ -6,7 +6,7 @@ from typing import Any
 
 from bugbot import protocol
 from bugbot.protocol import Message
-from bugbot_server.profile import Profile
+from bugbot_server.profile import DEPTH_ADDRESS, Profile
 from bugbot_sim.emulator.bno055 import Bno055
 from bugbot_sim.emulator.pmw3360 import Pmw3360
 from bugbot_sim.emulator.rig import Rig
@@ -14,7 +14,6 @@ from bugbot_sim.emulator.simple_chips import Ads1115, Drv8830, I2CChip, Ws2812, 
 from bugbot_sim.emulator.vl53l5cx import Vl53l5cx
 from bugbot_sim.scene import Scene
 
-_DEPTH_ADDRESS = 0x29
 _MOTOR_STARTS = 0.42  # volts
 
 
@@ -40,7 +39,7 @@ class Bench:
         if profile.compass:
             self.i2c[profile.compass.bus, profile.compass.address] = self.compass
         if profile.depth:
-            self.i2c[profile.depth.bus, _DEPTH_ADDRESS] = self.depth = Vl53l5cx(rig, profile.depth)
+            self.i2c[profile.depth.bus, DEPTH_ADDRESS] = self.depth = Vl53l5cx(rig, profile.depth)
         if gauge := profile.battery:
             self.i2c[gauge.bus, gauge.address] = Ads1115(
                 lambda channel: self.volts / gauge.divider * (channel == gauge.channel), lambda: rig.now
