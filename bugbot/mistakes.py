@@ -125,7 +125,8 @@ def _name_hint(error: NameError, line: str, names: dict[str, Any]) -> str:
 def _type_hint(message: str, line: str, names: dict[str, Any]) -> str:
     if (misused := re.match(r"Commands\.(\w+)\(\)", message)) and misused[1] in bugbot.__all__:
         values = inspect.signature(getattr(bugbot, misused[1])).parameters.values()
-        return f"It goes like this: {misused[1]}({', '.join(str(each.replace(annotation=each.empty)) for each in values)})"
+        plain = ", ".join(str(each.replace(annotation=each.empty)) for each in values)
+        return f"It goes like this: {misused[1]}({plain})"
     for name, bracket in re.findall(r"(?<![\w.])(\w+)\s*(\(?)", line):
         if name not in bugbot.__all__:
             continue

@@ -35,6 +35,7 @@ def main() -> None:
     print(listener.address, flush=True)
     threading.Thread(target=await_script, daemon=True).start()
     while not script_gone.is_set():
-        listener.answer(station.ask)
+        if listener.answer(station.ask):
+            listener.hover()
     station.close()
     listener.close()

@@ -74,7 +74,9 @@ class Host:
         waiter.start()
         try:
             while not (status.done() or self._stopped):
-                if not listener.answer(self._answer):
+                if listener.answer(self._answer):
+                    listener.hover()
+                else:
                     self._check_progress()
                 self.on_turn()
                 recording = self._stage.recording

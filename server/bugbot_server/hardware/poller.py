@@ -22,10 +22,10 @@ class Sensor(Protocol[T_co]):
 
 
 def cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"cannot open {error.filename}: {error.strerror}"
     if isinstance(error, OSError):
-        return (
-            f"{error.strerror or error}{f' ({error.filename})' if error.filename else ''}. Check its wiring"
-        )
+        return f"{error.strerror or error}. Check its wiring"
     return str(error).rstrip(".") or type(error).__name__
 
 
