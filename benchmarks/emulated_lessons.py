@@ -15,7 +15,7 @@ import numpy as np
 from msgspec import structs
 
 from bugbot_lessons import task as tasks
-from bugbot_server import recording as recordings
+from bugbot_server import recording_file
 from helpers import cli, failed, lesson_file
 from rigs import daemon
 
@@ -35,7 +35,7 @@ def play(case: tuple[str, str, int]) -> str:
         script = lesson_file(lesson, "race.py" if lesson == "channel" else "solution.py")
         with daemon(build, lesson, seed) as robot:
             cli("run", script, "--robot", robot.address, "--record", "own.json")
-        own = recordings.load(Path("own.json"))
+        own = recording_file.load(Path("own.json"))
 
     task = tasks.find(lesson)
     by_itself = task.judge(own)

@@ -6,7 +6,7 @@ from typing import Protocol
 import zmq
 
 from bugbot import protocol
-from bugbot.errors import NoAnswerError
+from bugbot.errors import BadValueError, NoAnswerError
 from bugbot.protocol import Message
 
 DEADLINE = 2.5
@@ -31,8 +31,11 @@ class SocketLink:
         self._socket: zmq.Socket[bytes] | None = None
 
     def ask(self, request: Message) -> Message:
+        data = protocol.pack(request)
+        if len(data) > protocol.MAX_BYTES:  # the server would drop it without a word
+            raise BadValueError("That is too much to send to the robot at once. Show smaller tables.")
         socket = self._socket or self._open()
-        socket.send(protocol.pack(request))
+        socket.send(data)
         give_up = time.monotonic() + self._deadline
         while True:
             try:

@@ -34,6 +34,7 @@ class PrivateSimulator(SocketLink):
             python_command("bugbot_sim.private"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            stderr=None if sys.__stderr__ else subprocess.DEVNULL,  # IDLE on Windows has none to share
             text=True,
             start_new_session=True,  # Ctrl-C is for the script
         )

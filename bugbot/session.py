@@ -29,7 +29,7 @@ class Session:
     """
 
     def __init__(self, link: Link, hello: Message) -> None:
-        self.link = link
+        self._link = link
         self.transcript: Transcript | None = None
         self._lock = threading.RLock()
         self._queue: list[Command] = []
@@ -109,7 +109,7 @@ class Session:
                 if self._answering:
                     self._exchange()
         finally:
-            self.link.close()
+            self._link.close()
 
     def _count_call(self) -> None:
         if self._lockstep:
@@ -161,7 +161,7 @@ class Session:
 
     def _send(self, request: Message) -> Message:
         try:
-            reply = self.link.ask(request)
+            reply = self._link.ask(request)
         except NoAnswerError:
             self._readings, self._answering = {}, False
             raise

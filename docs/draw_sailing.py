@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from bugbot.sailing import Wind
 from bugbot.sailing.courses import COURSES, START_LINE
 from bugbot_lessons import catalogue
-from bugbot_server import recording as recordings
+from bugbot_server import recording_file
 from bugbot_server.recording import Recording
 
 BLUE, ORANGE, BROWN = "#0072b2", "#d55e00", "#a0692c"
@@ -34,7 +34,7 @@ def run(lesson: str, program: str) -> Recording:
             "run.json",
         ]
         subprocess.run(command, cwd=folder, check=True)
-        return recordings.load(Path(folder, "run.json"))
+        return recording_file.load(Path(folder, "run.json"))
 
 
 def polars() -> Figure:

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from bugbot_classroom.grading.results import Result
 from bugbot_classroom.intake.submission import Student
 from bugbot_classroom.reports import gradebooks
-from bugbot_server import recording as recordings
+from bugbot_server import recording_file
 from helpers import BUGBOT, background, cli, eventually, finish, grade, lesson_file, read_until, write
 
 MARK = ("grade", "class", "--task", "wander", "--runs", 3, "--out", "marks")
@@ -92,7 +92,7 @@ def test_only_what_changed_is_marked_again_and_nothing_of_the_teacher_s_is_overw
         ["Participant 5", "100"],
     ]
     assert len(list(Path("marks/recordings").glob("*/*"))) == 18
-    assert recordings.load(next(Path("marks/recordings").glob("*/seed-2.json.gz"))).seed == 2
+    assert recording_file.load(next(Path("marks/recordings").glob("*/seed-2.json.gz"))).seed == 2
 
     write("class/Pupil 5_5_assignsubmission_file_/a.py", "1 / 0")
     assert "5 of 6 were unchanged" in cli(*MARK).stdout

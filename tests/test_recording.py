@@ -4,6 +4,7 @@ import pytest
 
 from bugbot.errors import BadFileError
 from bugbot_server import recording as recordings
+from bugbot_server import recording_file
 from bugbot_server.body import Motion
 from bugbot_server.recording import Recording
 from helpers import play
@@ -17,12 +18,12 @@ EVERYTHING = """
 @pytest.mark.parametrize("name", ["run.json", "run.json.gz"])
 def test_a_saved_recording_opens_whole(name):
     _, recording, _ = play(EVERYTHING, mat="empty")
-    Path(name).write_bytes(recordings.file_bytes(recording, name))
-    assert recordings.load(Path(name)) == recording
+    Path(name).write_bytes(recording_file.file_bytes(recording, name))
+    assert recording_file.load(Path(name)) == recording
 
 
 def test_a_file_of_format_1_opens_whole():
-    recording = recordings.load(Path(__file__).parent / "data" / "recording-1.json")
+    recording = recording_file.load(Path(__file__).parent / "data" / "recording-1.json")
     assert (recording.version, recording.seconds, recording.text) == (1, 4, "caf\u00e9\n")
     assert (len(recording.poses), len(recording.frames), recording.mat.width) == (4 * 42, 64, 120)
     assert recording.contacts[0].end == 4 and recording.marks[0].name == "here"
@@ -42,7 +43,7 @@ def test_a_file_of_format_1_opens_whole():
 def test_other_files_are_refused(content, words):
     Path("run.json").write_text(content)
     with pytest.raises(BadFileError, match=words):
-        recordings.load(Path("run.json"))
+        recording_file.load(Path("run.json"))
 
 
 def test_a_run_without_end_fills_the_recording_and_no_more(monkeypatch):

@@ -15,6 +15,7 @@ import zmq
 from bugbot import BugBotError, Robot, protocol
 from bugbot.errors import NoAnswerError
 from bugbot_server.live import LiveStation
+from bugbot_sim.emulator.simple_chips import Drv8830
 from bugbot_sim.scene import Scene
 from helpers import background, eventually, write
 from rigs import Network, daemon, motors_off
@@ -148,7 +149,7 @@ def test_each_failing_part_stops_the_robot_is_named_and_comes_back():
         works_again(bot.position)
 
         spin()
-        chips.motors[2].fault = 0x03
+        chips.motors[2].trip(Drv8830.OCP)
         expect_a_stop(robot, bot, "0x62 reports a short circuit")
         works_again(spin)
 
@@ -175,7 +176,7 @@ def test_a_stop_is_retried_until_a_dead_bus_comes_back():
 
 
 def test_glitches_and_delay_make_no_false_bump_and_no_false_heading():
-    with daemon() as robot, contextlib.closing(Network(robot.address, delay=0.05)) as network:
+    with daemon() as robot, contextlib.closing(Network(robot.address, delay=0.1)) as network:
         robot.chips.compass.glitches, robot.chips.bus_errors = 0.01, 0.005
         with Robot(network.address) as bot:
             for speeds in [

@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from bugbot import places
-from bugbot_server import recording as recordings
+from bugbot_server import recording_file
 from helpers import BUGBOT, background, cli, eventually, python, read_until, write
 from rigs import daemon, motors_off
 
@@ -124,7 +124,7 @@ def test_the_last_run_exports_to_one_file_that_plays_offline(page):
         f"led('red'); show({NASTY[:50]!r}, [[1]]); show('__proto__', 1); wait(1); print({NASTY!r}); wait(1)"
     )
     assert python(write("a.py", script)).stderr.splitlines()[-1].endswith("bugbot watch")
-    assert recordings.load(places.last_run()).seconds == pytest.approx(2)
+    assert recording_file.load(places.last_run()).seconds == pytest.approx(2)
     cli("watch", "--html", "run.html")
     requests = []
     page.on("request", lambda request: requests.append(request.url))

@@ -9,6 +9,7 @@ import math
 from bugbot import depth
 from bugbot.commands import Commands
 from bugbot.errors import BugBotError
+from bugbot.geometry import turned
 from bugbot.sailing.courses import START_LINE, Course
 from bugbot.sailing.wind import wrapped
 
@@ -97,9 +98,8 @@ class Navigator:
 
     def _place_at(self, odometry: tuple[float, float]) -> tuple[float, float]:
         x, y, error = self._state
-        dx, dy = odometry[0] - self._odometry[0], odometry[1] - self._odometry[1]
-        sin, cos = math.sin(error), math.cos(error)
-        return x + dx * cos + dy * sin, y + dy * cos - dx * sin
+        dx, dy = turned(odometry[0] - self._odometry[0], odometry[1] - self._odometry[1], math.degrees(error))
+        return x + dx, y + dy
 
     def _catch_up(self) -> None:
         odometry = self._robot.position()

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from bugbot.errors import PartError
+from bugbot.geometry import turned
 from bugbot.protocol import Command
 from bugbot_server import moves
 from bugbot_server.body import Body
@@ -140,11 +141,9 @@ class Core:
         self._anchor = self.body.sensed.x, self.body.sensed.y
 
     def _position(self) -> tuple[float, float]:
-        dx, dy = self.body.sensed.x - self._anchor[0], self.body.sensed.y - self._anchor[1]
-        zero = math.radians(self._zero_heading)
-        sin, cos = math.sin(zero), math.cos(zero)
-        x, y = self._anchor_position
-        return x + dx * cos - dy * sin, y + dx * sin + dy * cos
+        sensed, (x, y) = self.body.sensed, self._anchor_position
+        dx, dy = turned(sensed.x - self._anchor[0], sensed.y - self._anchor[1], -self._zero_heading)
+        return x + dx, y + dy
 
     def _start(self, move: moves.Move) -> None:
         if self._move:  # an interrupted turn must not leave its motors to the move that replaces it

@@ -9,6 +9,7 @@ from typing import Annotated
 from msgspec import Meta, field, structs
 
 from bugbot.errors import BadFileError
+from bugbot.geometry import turned
 from bugbot_server import settings
 from bugbot_server.body import Build, Motion
 from bugbot_server.recording import Box, Layout
@@ -119,9 +120,7 @@ class Mat(Settings, frozen=True):
 
 
 def distance_to(box: Box, x: float, y: float) -> float:
-    sin, cos = math.sin(math.radians(box.angle)), math.cos(math.radians(box.angle))
-    dx, dy = x - box.x, y - box.y
-    across, along = abs(dx * cos - dy * sin), abs(dx * sin + dy * cos)
+    across, along = map(abs, turned(x - box.x, y - box.y, -box.angle))
     return math.hypot(max(across - box.width / 2, 0), max(along - box.length / 2, 0))
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from bugbot_server.core import Core
 from bugbot_server.listener import Listener
-from bugbot_server.recording import keep_as_the_last
+from bugbot_server.recording_file import keep_as_the_last
 from bugbot_server.station import Station
 from bugbot_sim.scene import Scene
 

@@ -50,7 +50,7 @@ def run(
     from bugbot.private import HOW_TO_WATCH
     from bugbot_classroom.running.attended import AttendedRun
     from bugbot_lessons import task as tasks
-    from bugbot_server import recording as recordings
+    from bugbot_server import recording_file
 
     simulate = mat is not None or seed is not None or perfect or profile is not None
     if simulate and robot not in (None, "sim"):
@@ -77,9 +77,9 @@ def run(
             page.end(recording)
     verdict = task.judge(recording) if task else None
     if record:
-        record.write_bytes(recordings.file_bytes(recording, record.name))
+        record.write_bytes(recording_file.file_bytes(recording, record.name))
     passed = _tell(script, recording, verdict)
-    if recording.poses and recordings.keep_as_the_last(recording):
+    if recording.poses and recording_file.keep_as_the_last(recording):
         click.echo(HOW_TO_WATCH, err=True)
     raise SystemExit(0 if passed else 1)
 

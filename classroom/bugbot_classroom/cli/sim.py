@@ -97,16 +97,18 @@ def watch(path: Path | None, html: Path | None, no_browser: bool) -> None:
     """Replay your last run, or a RECORDING."""
     from bugbot_classroom.viewer import pages
     from bugbot_lessons import task as tasks
-    from bugbot_server import recording as recordings
+    from bugbot_server import recording_file
 
     if path is None and not places.last_run().exists():
         raise BadFileError("There is no run to watch yet. Run a script first, or try `bugbot demo`.")
     if html and html.suffix.lower() not in (".html", ".htm"):
         raise click.BadParameter(f"{html} should end in .html", param_hint="--html")
-    recording = recordings.load(path or places.last_run())
+    recording = recording_file.load(path or places.last_run())
     if not recording.checks and (task := tasks.usual_for(recording)):
         task.judge(recording)
-    page = pages.whole("watch.html", "bugbot replay", pages.REPLAY, [recordings.file_bytes(recording, ".gz")])
+    page = pages.whole(
+        "watch.html", "bugbot replay", pages.REPLAY, [recording_file.file_bytes(recording, ".gz")]
+    )
     if html:
         html.write_bytes(page)
         click.echo(f"Wrote {html}")

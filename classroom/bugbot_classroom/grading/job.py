@@ -11,7 +11,8 @@ from bugbot_classroom.running.host import Host
 from bugbot_classroom.running.limits import Limits
 from bugbot_classroom.running.stage import Stage
 from bugbot_lessons.task import Task
-from bugbot_server.recording import Recording, file_bytes
+from bugbot_server.recording import Recording
+from bugbot_server.recording_file import file_bytes
 from bugbot_sim.scene import Scene
 
 SHOWN_OUTPUT = 20_000

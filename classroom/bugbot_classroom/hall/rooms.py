@@ -11,7 +11,7 @@ from bugbot_classroom.viewer import pages
 from bugbot_classroom.viewer.screen import Screen
 from bugbot_classroom.viewer.website import Website
 from bugbot_lessons.task import Task
-from bugbot_server import recording as recordings
+from bugbot_server import recording_file
 from bugbot_server.listener import Listener
 from bugbot_server.sharing import Share
 from bugbot_sim.scene import Scene
@@ -33,7 +33,7 @@ def for_one(stack: ExitStack, lesson: Lesson, port: int, page_port: int) -> tupl
     """The desk that this user's scripts will find, and its page."""
     screen = Screen("bugbot", lesson.speed, keys=True)
     desk = stack.enter_context(closing(Desk(Listener(port, patience=0), screen, lesson.scene, lesson.task)))
-    desk.station.on_end = lambda core: recordings.keep_as_the_last(core.recording)
+    desk.station.on_end = lambda core: recording_file.keep_as_the_last(core.recording)
     page = stack.enter_context(closing(Website(page_port))).add_screen(screen)
     notice = f"{desk.listener.port} {desk.station.identity}".encode()
     places.write_private(places.running_simulator(), notice)

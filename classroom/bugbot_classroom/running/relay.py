@@ -7,8 +7,7 @@ from bugbot import protocol
 from bugbot.choose import Choice
 from bugbot.errors import BugBotError
 from bugbot.protocol import Message
-from bugbot_server import recording as recordings
-from bugbot_server import tail
+from bugbot_server import recording_file, tail
 from bugbot_server.recording import Recording
 
 _LOG_EVERY = 0.1
@@ -38,7 +37,7 @@ class Relay:
         elif ending:
             self._run = None
         if "log" in reply:
-            tail.merge(self.recording, recordings.from_json(reply.pop("log")))
+            tail.merge(self.recording, recording_file.from_json(reply.pop("log")))
         self.recording.seconds = reply.get("clock", self.recording.seconds)
         return reply
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
+from bugbot.geometry import turned
 from bugbot.sailing.courses import COURSES
 from bugbot_server.recording import Recording
 
@@ -21,8 +22,8 @@ def picture(recording: Recording) -> NDArray[np.uint8]:
     def pixel(
         x: float, y: float, right: float = 0, ahead: float = 0, heading: float = 0
     ) -> tuple[float, float]:
-        sin, cos = math.sin(math.radians(heading)), math.cos(math.radians(heading))
-        x, y = x + right * cos + ahead * sin, y + ahead * cos - right * sin
+        east, north = turned(right, ahead, heading)
+        x, y = x + east, y + north
         return SIZE / 2 + (x - mat.width / 2) * scale, SIZE / 2 - (y - mat.length / 2) * scale
 
     image = Image.new("RGB", (SIZE, SIZE), "#2b3440")

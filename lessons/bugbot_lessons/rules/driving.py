@@ -6,15 +6,15 @@ import numpy as np
 import shapely
 
 from bugbot import depth
+from bugbot.geometry import turned
 from bugbot_lessons.rules.rule import Amount, Evidence, Floats, Rule, down
 from bugbot_server.recording import Check
 
 
 def _from_the_start(run: Evidence) -> Floats:
     """Each place on the path as cm to the right of the start, and cm ahead of it."""
-    sin, cos = math.sin(math.radians(run.poses[0, 3])), math.cos(math.radians(run.poses[0, 3]))
-    places: Floats = (run.poses[:, 1:3] - run.poses[0, 1:3]) @ np.array([[cos, sin], [-sin, cos]])
-    return places
+    x, y = (run.poses[:, 1:3] - run.poses[0, 1:3]).T
+    return np.column_stack(turned(x, y, -run.poses[0, 3]))
 
 
 class Square(Rule, frozen=True, tag="square"):

@@ -1,12 +1,12 @@
 """The rules of a sailing race, checked against where the robot truly was at each of `Boat`'s marks."""
 
-import cmath
 import math
 from itertools import pairwise, takewhile
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from bugbot.geometry import turned
 from bugbot.sailing import Wind
 from bugbot.sailing.courses import COURSES, EPISODE_MARK, RACE_MARK, SHORE, START_LINE, STEP_MARK, STEPS, TURN
 from bugbot.sailing.wind import wrapped
@@ -44,9 +44,10 @@ class Race:
             self.steps = self.marks[1:]
 
     def _as_seen_from(self, start: Mark, mark: Mark) -> Mark:
-        place = complex(mark.x - start.x, mark.y - start.y) * cmath.rect(1, math.radians(start.heading))
-        place += complex(*self.origin)
-        return Mark(mark.time, mark.name, place.real, place.imag, mark.heading - start.heading)
+        east, north = turned(mark.x - start.x, mark.y - start.y, -start.heading)
+        return Mark(
+            mark.time, mark.name, self.origin[0] + east, self.origin[1] + north, mark.heading - start.heading
+        )
 
     def cm(self, mark: Mark) -> tuple[float, float]:
         """East and north of the middle of the start line."""
@@ -137,10 +138,7 @@ class ObeysWind(RaceRule, frozen=True, tag="obeys-wind"):
 def _step_fault(before: Mark, after: Mark, angle: float, speed: float, cm_a_unit: float) -> str:
     dx, dy = (after.x - before.x) / cm_a_unit, (after.y - before.y) / cm_a_unit
     heading, turn = math.radians(after.heading), math.radians(after.heading - before.heading)
-    ahead, sideways = (
-        dx * math.sin(heading) + dy * math.cos(heading),
-        dx * math.cos(heading) - dy * math.sin(heading),
-    )
+    sideways, ahead = turned(dx, dy, -after.heading)
     if abs(sideways) > max(STEP_UNITS, abs(ahead)):
         return f"slid {abs(sideways):.1f} units sideways"
     if ahead > speed + STEP_UNITS:

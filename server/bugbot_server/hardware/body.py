@@ -10,12 +10,14 @@ from typing import Any, TypeVar
 from gpiozero import GPIOZeroError
 
 from bugbot.errors import PartError
+from bugbot.geometry import turned
 from bugbot_server.body import Motion
 from bugbot_server.hardware import extras
 from bugbot_server.hardware.board import Board
 from bugbot_server.hardware.compass import Attitude, Bno055
 from bugbot_server.hardware.depth import Vl53l5cx
 from bugbot_server.hardware.drive import STOPPED, Drive
+from bugbot_server.hardware.health import NAMES, Health
 from bugbot_server.hardware.motors import open_motors
 from bugbot_server.hardware.odometry import Pmw3360, Travel
 from bugbot_server.hardware.poller import Poller, cause
@@ -24,14 +26,7 @@ from bugbot_server.stall import Expectation
 
 T = TypeVar("T")
 
-# Which of the protocol's sensors each part is needed for.
-_NEEDS = {
-    "depth": ("grid",),
-    "compass": ("heading", "tilt", "position"),
-    "odometry": ("position", "velocity"),
-    "bumper": ("bumped",),
-    "battery": ("battery",),
-}
+_PARTS = ("depth", "compass", "odometry", "bumper", "battery", "led", "servos")
 _SLOWEST_START = 15.0  # the depth sensor's firmware takes 10 s on a slow bus
 _SMOOTHING = 0.02
 _FRESH_ENOUGH_TO_STALL = 0.05
@@ -44,9 +39,8 @@ class BoardBody:
     def __init__(self, profile: Profile, board: Board) -> None:
         self.build = profile.build
         self.name = profile.name + ("" if profile.odometry else ", position by dead reckoning")
-        self.missing = tuple(part for part in (*_NEEDS, "led", "servos") if not getattr(profile, part))
+        self.missing = tuple(part for part in _PARTS if not getattr(profile, part))
         self.sensed = self.truth = Motion()
-        self.faults: dict[str, str] = {}
         self._profile = profile
         self._expected = Expectation(self.build.lag)
         self._attitude = Attitude(0, 0, 0, 0, 0)
@@ -62,26 +56,26 @@ class BoardBody:
             _opened("servos", partial(extras.open_servos, profile.servos, board)) if profile.servos else []
         )
         self._parts: dict[str, Poller[Any]] = {
-            "motors": Poller("drive", lambda: self._drive, lambda _: None, every=0.05, stale_after=1)
+            "motors": Poller(NAMES["motors"], lambda: self._drive, lambda _: None, every=0.05, stale_after=1)
         }
-        for part, name, driver, take, every, stale_after in (
-            ("depth", "depth sensor", Vl53l5cx, self._take_grid, 0.01, 0.4),
-            ("compass", "compass", Bno055, self._take_attitude, 0.006, 0.3),
-            ("odometry", "odometry sensor", Pmw3360, self._move, 0.008, 0.3),
-            ("bumper", "bumper", extras.Switches, self._take_switch, 0.008, 0.3),
-            ("battery", "battery gauge", extras.Ads1115, self._take_volts, 0.05, 1),
+        for part, driver, take, every, stale_after in (
+            ("depth", Vl53l5cx, self._take_grid, 0.01, 0.4),
+            ("compass", Bno055, self._take_attitude, 0.006, 0.3),
+            ("odometry", Pmw3360, self._move, 0.008, 0.3),
+            ("bumper", extras.Switches, self._take_switch, 0.008, 0.3),
+            ("battery", extras.Ads1115, self._take_volts, 0.05, 1),
         ):
             if wiring := getattr(profile, part):
                 make: Callable[[], Any] = partial(driver, wiring, board)
-                self._parts[part] = Poller(name, make, take, every=every, stale_after=stale_after)
+                self._parts[part] = Poller(NAMES[part], make, take, every=every, stale_after=stale_after)
         for poller in self._parts.values():
             poller.tried.wait(_SLOWEST_START)
-        self._seen = {part: (poller.failures, poller.fault) for part, poller in self._parts.items()}
-        self._update_faults()
+        self._health = Health(profile, self._parts)
+        self.faults = self._health.faults()
 
     def problems(self) -> list[str]:
         """What is wrong with the parts that are fitted."""
-        return [poller.fault for poller in self._parts.values() if poller.fault]
+        return self._health.problems(*NAMES)
 
     def drive(self, fwd: float, lat: float, rot: float) -> None:
         if (fwd, lat, rot) != STOPPED and (refusal := self._refusal()):
@@ -89,7 +83,7 @@ class BoardBody:
         self._drive.set(fwd, lat, rot)
 
     def advance(self, seconds: float) -> None:
-        new_failure = self._update_faults()
+        new_failure, self.faults = self._health.new_failure(), self._health.faults()
         sensed, expected = self.sensed, self._expected
         fwd, lat, _ = wanted = self._drive.wanted
         expected.want(lat * self.build.speed / 100, fwd * self.build.speed / 100)
@@ -128,12 +122,12 @@ class BoardBody:
 
     def led(self, red: int, green: int, blue: int) -> None:
         if not self._led:
-            raise PartError(self._not_fitted("LED"))
+            raise PartError(self._health.not_fitted("LED"))
         _opened("LED", partial(self._led.show, red, green, blue))
 
     def servo(self, index: int, angle: float) -> None:
         if index >= len(self._servos):
-            raise PartError(self._not_fitted(f"servo {index}"))
+            raise PartError(self._health.not_fitted(f"servo {index}"))
         _opened("servos", partial(setattr, self._servos[index], "angle", angle))
 
     def close(self) -> None:
@@ -146,38 +140,7 @@ class BoardBody:
         """Why the motors may not run now."""
         if self._flat:
             return f"The battery is flat ({self._volts:.2f} V). Charge it before you drive again."
-        return next((self._parts[part].fault for part in ("motors", "battery") if self._is_faulty(part)), "")
-
-    def _is_faulty(self, part: str) -> bool:
-        return part in self._parts and bool(self._parts[part].fault)
-
-    def _update_faults(self) -> str:
-        """Returns what has gone wrong since the last call, if anything."""
-        faults, news = {}, ""
-        for part, poller in self._parts.items():
-            failures_before, fault_before = self._seen[part]
-            self._seen[part] = failures, fault = poller.failures, poller.fault
-            if not fault_before and (fault or failures != failures_before):
-                news = fault or poller.last_failure
-            faults.update(dict.fromkeys(_NEEDS.get(part, ()) if fault else (), fault))
-        for part, name in (("depth", "depth sensor"), ("compass", "compass"), ("battery", "battery gauge")):
-            if part in self.missing:
-                faults.update(dict.fromkeys(_NEEDS[part], self._not_fitted(name)))
-        if not self._profile.bumper:
-            feelers = [self._parts[part].fault for part in ("compass", "odometry") if part in self._parts]
-            if (
-                blind := next(filter(None, feelers), "")
-                if feelers
-                else self._not_fitted("way to feel a bump")
-            ):
-                faults["bumped"] = blind
-        self.faults = faults
-        return news
-
-    def _not_fitted(self, part: str) -> str:
-        return (
-            f"This robot has no {part}. If you have fitted one, add it to the profile {self._profile.name}."
-        )
+        return " ".join(self._health.problems("motors", "battery"))
 
     def _take_grid(self, grid: list[int]) -> None:
         self._grid = grid
@@ -200,15 +163,8 @@ class BoardBody:
     def _move(self, travel: Travel) -> None:
         now = time.monotonic()
         seconds, self._moved_at = max(now - self._moved_at, 1e-6), now
-        sin, cos = (
-            math.sin(math.radians(self._attitude.heading)),
-            math.cos(math.radians(self._attitude.heading)),
-        )
-        x, y = self._place
-        self._place = (
-            x + travel.right * cos + travel.forward * sin,
-            y + travel.forward * cos - travel.right * sin,
-        )
+        east, north = turned(*travel, self._attitude.heading)
+        self._place = self._place[0] + east, self._place[1] + north
         weight = 1 - math.exp(-seconds / _SMOOTHING)
         right, forward = self._velocity
         self._velocity = (

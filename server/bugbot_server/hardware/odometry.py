@@ -1,6 +1,5 @@
 """The PMW3360, the sensor of a computer mouse, looking at the mat."""
 
-import math
 import struct
 import time
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from typing import NamedTuple
 from gpiozero import OutputDevice
 
 from bugbot.errors import PartError
+from bugbot.geometry import turned
 from bugbot_server.hardware.board import Board
 from bugbot_server.profile import Odometry
 
@@ -60,8 +60,7 @@ class Pmw3360:
             raise PartError("it cannot see the mat. Put the robot down, with the lens 2.4 mm above the mat")
         cm = 2.54 / _CPI * self._wiring.scale
         x, y = (-dx if self._wiring.mirrored else dx) * cm, dy * cm
-        sin, cos = math.sin(math.radians(self._wiring.turned)), math.cos(math.radians(self._wiring.turned))
-        return Travel(x * cos + y * sin, y * cos - x * sin)
+        return Travel(*turned(x, y, self._wiring.turned))
 
     def _check(self) -> None:
         if self._read(_PRODUCT) + self._read(_INVERSE_PRODUCT) != b"\x42\xbd":

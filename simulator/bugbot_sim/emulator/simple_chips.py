@@ -18,7 +18,7 @@ def no_answer() -> OSError:
 class Drv8830:
     """TI SLVSAB2G, tables 1, 4, 7 and 8."""
 
-    OCP, UVLO, OTS, ILIMIT = 0x02, 0x04, 0x08, 0x10
+    OCP, UVLO, OTS = 0x02, 0x04, 0x08
 
     def __init__(self, on_change: Callable[[], None]) -> None:
         self.control = self.fault = 0
