@@ -64,7 +64,7 @@ def shadowed_module(folder: Path) -> Explanation | None:
 
 
 def _is_own(frame: Any) -> bool:
-    file = str(frame.f_globals.get("__file__") or frame.f_code.co_filename)
+    file = str(frame.f_globals.get("__file__", "<compiled>"))
     ours = str(frame.f_globals.get("__name__")).partition(".")[0]
     if ours == "__main__":
         return not frame.f_code.co_filename.startswith("<frozen")
