@@ -60,10 +60,10 @@ def test_a_mixed_class(download):
             {
                 "Zoe\u0308 O'Neil.PY": GOOD,
                 "\u674e\u96f7.py.txt": GOOD,
-                "bob/work/main.py": USES_HELPER,
-                "bob/work/helper.py": "x = 1",
-                "bob/work/table.json": "[]",
-                "bob/work/.ipynb_checkpoints/main-checkpoint.py": GOOD,
+                "bob/files/main.py": USES_HELPER,
+                "bob/files/helper.py": "x = 1",
+                "bob/files/table.json": "[]",
+                "bob/files/.ipynb_checkpoints/main-checkpoint.py": GOOD,
                 "bob/__MACOSX/._main.py": "?",
                 "cy.zip": zipped({"cy/a.ipynb": notebook(("code", GOOD))}),
                 "dee/v1.py": GOOD,
@@ -79,8 +79,8 @@ def test_a_mixed_class(download):
     assert found.pop("Zo\u00eb O'Neil.PY") == ("Zo\u00eb O'Neil.py", ["Zo\u00eb O'Neil.py"])
     assert found.pop("\u674e\u96f7.py.txt")[0] == "\u674e\u96f7.py"
     assert found.pop("bob") == (
-        "bob/work/main.py",
-        ["bob/work/helper.py", "bob/work/main.py", "bob/work/table.json"],
+        "bob/files/main.py",
+        ["bob/files/helper.py", "bob/files/main.py", "bob/files/table.json"],
     )
     assert found.pop("cy")[0] == "cy.zip/cy/a.py"
     assert "not clear which file is the work: dee/v1.py, dee/v2.py" in found.pop("dee")

@@ -40,7 +40,7 @@ def pair(code: str, name: str) -> None:
 @click.command()
 @click.argument("name", required=False)
 def use(name: str | None) -> None:
-    """Choose the robot that your scripts drive: a paired NAME, or sim."""
+    """Choose which robot your scripts drive: a NAME, or sim."""
     from bugbot.pairing import Pairings
 
     stored = Pairings.load()
