@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
+from bugbot import BugBotError
 from bugbot_server.station import Station
 from bugbot_sim.scene import Scene
 from helpers import serving
@@ -67,3 +68,13 @@ def test_through_a_socket_it_is_the_same_robot():
         with gymnasium.make(CHANNEL, robot=address) as env:
             episode(env, lambda seen: 1)
             assert env.reset(options={"x": 3})[0].tolist() == [0, 3]
+
+
+def test_odd_actions_and_stepping_after_the_end():
+    with gymnasium.make(CHANNEL) as env:
+        episode(env, lambda seen: np.array([1]))
+        with pytest.raises(BugBotError, match="reset"):
+            env.step(0)
+        env.reset()
+        with pytest.raises(BugBotError, match="must be 0 or 1"):
+            env.step(np.array([0, 1]))

@@ -182,6 +182,9 @@ def test_a_notebook_s_own_ways_are_understood():
     ("files", "expected"),
     [
         ({"a_2027_01_ada.py": GOOD, "a_2027_01_bo.py": GOOD}, ["a_2027_01_ada.py", "a_2027_01_bo.py"]),
+        ({"a_2_11_ada.py": GOOD, "a_2_12_bo.py": GOOD}, ["a_2_11_ada.py", "a_2_12_bo.py"]),
+        ({"ada_2027_01_a.py": GOOD, "bo.py": GOOD}, ["ada_2027_01_a.py", "bo.py"]),
+        ({"testcy_21_91_main.py": USES_HELPER, "testcy_21_92_helper.py": ""}, ["testcy"]),
         ({"ada.py": GOOD, "bo.txt": "", "cy": ""}, ["ada.py", "bo.txt", "cy"]),
         ({"Readme Test.py": GOOD, "Test J.MD/a.py": GOOD}, ["Readme Test.py", "Test J.MD"]),
         ({"ada/main.py": GOOD, "ada/report.pdf": ""}, ["ada"]),
@@ -223,6 +226,15 @@ def test_which_file_is_the_work(others, is_clear):
     lay_out({"work.py": GOOD, **others}, "class/ada")
     row = rows(lay_out({"bo.py": GOOD}))["ada"]
     assert row[0].startswith("ada/work") if is_clear else "not clear" in row
+
+
+@pytest.mark.parametrize("other", [GOOD, "from bugbot import *\nconect()"])
+def test_a_group_of_students_is_never_marked_as_one(other):
+    lay_out(
+        {"one/ada/main.py": GOOD, "one/bo/main.py": other, "two/cy/main.py": GOOD, "two/di/main.py": GOOD}
+    )
+    assert "If these are different students" in rows("class")["one"]
+    assert list(rows("class/one", "class/two")) == ["ada", "bo", "cy", "di"]
 
 
 def test_each_limit_costs_only_that_student_s_row():

@@ -121,6 +121,12 @@ def test_a_pier_ends_the_race_as_a_crash_and_the_edge_of_the_sea_does_not():
         ("boat.steer(1)", "channel", r"Call boat\.start\(\) first"),
         ("boat.start(); boat.steer('port')", "channel", 'Steer "left" or "right"'),
         ("boat.start(11)", "channel", "from -10 to 10"),
+        ("Boat('channel', robot='sim')", "channel", "takes a Wind and a Robot"),
+        (
+            "import numpy as np; boat.start(); boat.steer(np.array(1)); boat.steer(np.ones(2))",
+            "channel",
+            "1., 1.",
+        ),
         ("Boat('lake')", "channel", "no course 'lake'"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import math
 import reprlib
+from typing import Any
 
 from bugbot import script, values
 from bugbot.commands import Commands
@@ -40,6 +41,10 @@ class Boat:
         """Use the robot that `connect()` gave you, or pass a `Robot`."""
         if not isinstance(course, str) or course not in COURSES:
             raise BadValueError(f'There is no course {reprlib.repr(course)}. Use "open-sea" or "channel".')
+        if not (isinstance(wind, Wind | None) and isinstance(robot, Commands | None)):
+            raise BadValueError(
+                'A boat takes a Wind and a Robot, like Boat("channel", Wind(), robot=Robot("sim")).'
+            )
         self.wind = wind or Wind()
         self._course = COURSES[course]
         self._robot = robot or script.robot
@@ -104,8 +109,8 @@ class Boat:
         self._robot.session.note(["mark", name])
 
 
-def _turn_for(side: str | int) -> int:
+def _turn_for(side: Any) -> int:
     try:
-        return _SIDES[side]
-    except (KeyError, TypeError):
+        return _SIDES[side.item() if hasattr(side, "item") else side]  # NumPy's answers come wrapped
+    except (KeyError, TypeError, ValueError):
         raise BadValueError(f'Steer "left" or "right" (or 0 or 1), not {reprlib.repr(side)}.') from None

@@ -72,6 +72,7 @@ class Navigator:
                 raise BugBotError(
                     f"The boat cannot find the walls of its course, which is {self._course.width:g} cm wide. "
                     'In the simulator, name the course when you connect, like connect(mat="channel"). '
+                    "Connect only once: a second connect() does not carry the robot back. "
                     f"Start a real robot in the middle, {START_LINE:g} cm from the south wall, facing north."
                 )
 

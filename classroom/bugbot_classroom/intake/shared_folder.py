@@ -2,12 +2,11 @@
 
 import site
 import sys
-from contextlib import suppress
 from importlib.machinery import PathFinder
 
-from bugbot_classroom.intake import programs, syntax, tree
+from bugbot_classroom.intake import programs, tree
 from bugbot_classroom.intake.syntax import Needs
-from bugbot_classroom.intake.tree import File, Folder, Node, UnusableError
+from bugbot_classroom.intake.tree import File, Folder, Node
 
 _SAVED_TABLES = (".json", ".npy", ".npz", ".pkl", ".pickle")
 
@@ -24,7 +23,7 @@ class SharedFolder:
 
     def companions(self, script: str, file: Node) -> dict[str, Node]:
         found: dict[str, Node] = {}
-        pending = [_needs_of(script, file)]
+        pending = [programs.needs_of(script, file)]
         while pending:
             needs = pending.pop()
             for module in sorted(needs.modules & self._modules.keys()):
@@ -45,7 +44,9 @@ class SharedFolder:
             name = self._modules[module]
             node = self._entries[name]
             parts = {name: node} if isinstance(node, File) else tree.inside(name, node)
-            each = [_needs_of(part, file) for part, file in parts.items() if programs.is_program(part)]
+            each = [
+                programs.needs_of(part, file) for part, file in parts.items() if programs.is_program(part)
+            ]
             modules, names = (
                 {m for needs in each for m in needs.modules},
                 {n for needs in each for n in needs.names},
@@ -68,10 +69,3 @@ def _is_installed(module: str) -> bool:
     return (
         module in (*sys.stdlib_module_names, "bugbot") or PathFinder.find_spec(module, libraries) is not None
     )
-
-
-def _needs_of(name: str, file: Node) -> Needs:
-    with suppress(UnusableError):
-        if isinstance(file, File):
-            return syntax.needs(programs.source(name, file.read()))
-    return Needs(set(), set(), connects=True)

@@ -73,8 +73,11 @@ class _Work:
             found = ", ".join([name for name in self.files if not name.endswith("/")][:5])
             raise UnusableError(f"No Python file was handed in{f', only {found}' if found else ''}.")
         candidates = _likeliest(own if has_own_work else list(needs), needs)
-        if len({(_base_name(name), _text(self.files[name])) for name in candidates}) > 1:
-            names = ", ".join(self._handed_in_as[name] for name in candidates[:6])
+        rivals = _in_folders_side_by_side(candidates[0], needs)
+        if rivals or len({(_base_name(name), _text(self.files[name])) for name in candidates}) > 1:
+            names = ", ".join(
+                self._handed_in_as[name] for name in list(dict.fromkeys(candidates + rivals))[:6]
+            )
             raise UnusableError(
                 f"It is not clear which file is the work: {names}. Leave just one robot program. "
                 "If these are different students, mark their folder by itself."
@@ -114,6 +117,19 @@ def _likeliest(candidates: list[str], needs: dict[str, syntax.Needs]) -> list[st
     for likely in tests:
         candidates = list(filter(likely, candidates)) or candidates
     return candidates
+
+
+def _in_folders_side_by_side(script: str, needs: dict[str, syntax.Needs]) -> list[str]:
+    """Robot programs, however broken or unchanged, that may be another student's: ada/a.py and bo/a.py."""
+    home = PurePosixPath(script).parent
+
+    def is_a_rival(path: PurePosixPath) -> bool:
+        apart = not (path.is_relative_to(home) or home.is_relative_to(path.parent))
+        return (
+            apart and path.stem not in needs[script].modules and path.parent.name not in catalogue.lessons()
+        )
+
+    return [name for name in needs if "bugbot" in needs[name].modules and is_a_rival(PurePosixPath(name))]
 
 
 def _base_name(name: str) -> str:

@@ -78,6 +78,8 @@ RESET_FIRST = "Call reset() first."
 
 
 def checked(action: Any) -> int:
-    if action not in (0, 1):
+    if type(action) is not int and np.size(action) == 1:
+        action = np.asarray(action).item()
+    if not isinstance(action, int | float) or action not in (0, 1):
         raise BadValueError(f"The action must be 0 or 1, but it is {action!r}.")
     return int(action)

@@ -47,10 +47,12 @@ class SailingEnv(RobotEnv):
 
     def step(self, action: Any) -> tuple[NDArray[np.float32], float, bool, bool, dict[str, Any]]:
         boat = self._boat
-        if boat is None:
+        if boat is None or boat.done or self._robot is None:
             raise NotConnectedError(RESET_FIRST)
         reward = boat.steer(checked(action))
-        info = {"north": boat.north, **(self._verdict() if self._judged else {})} if boat.done else {}
+        info: dict[str, Any] = (
+            {"north": boat.north, **(self._verdict() if self._judged else {})} if boat.done else {}
+        )
         return _observe(boat), reward, boat.crashed, boat.done and not boat.crashed, info
 
 

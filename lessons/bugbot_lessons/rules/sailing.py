@@ -22,6 +22,7 @@ STEP_UNITS = 0.25
 RACE_SHARE = 0.06
 PIER_UNITS = 1.0
 
+_CONNECT_ONCE = "Call connect() only once, as it does not carry the robot back."
 _LET_IT_SAIL = "In a race, move the robot with boat.steer() and nothing else."
 
 
@@ -97,7 +98,7 @@ class StartsRace(RaceRule, frozen=True, tag="starts-race"):
             fault = f"pointing {skew:.0f} degrees away from north"
         else:
             return Check(name, True, f"raced after {plural(race.episodes, 'episode')}", settled=start.time)
-        return Check(name, False, f"started the race {fault}", _LET_IT_SAIL, start.time)
+        return Check(name, False, f"started the race {fault}", f"{_LET_IT_SAIL} {_CONNECT_ONCE}", start.time)
 
     def metrics(self, run: Evidence) -> Metrics:
         return {"episodes": Race(run, self.course).episodes}
