@@ -35,7 +35,8 @@ function showRules(run, time) {
     if (!item.firstChild) item.append(element("b"), element("span"), element("i"));
     const decided = over || (check.settled !== null && time >= check.settled);
     item.className = !decided ? "open" : check.passed ? "passed" : "failed";
-    const current = decided || (!run.ending && player.following);
+    // A message's numbers are from the newest moment, so it would mislead in the middle of a replay.
+    const current = over || (decided && !check.passed) || (!run.ending && player.following);
     const texts = [check.name, current ? check.message : "", decided ? check.hint : ""];
     texts.forEach((text, part) => setText(item.children[part], text));
   });
