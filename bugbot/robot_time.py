@@ -1,14 +1,18 @@
-"""Makes the `time` module follow the robot's clock, for the student's own code only.
+"""Makes `time` and `datetime.now` follow the robot's clock, for the student's own code only.
 
 The simulator runs faster than real time, so a script that used the computer's clock would not do
 the same thing there as on a real robot.
 """
 
+import ctypes
+import gc
 import os
 import sys
 import threading
 import time
 from collections.abc import Callable
+from datetime import datetime
+from functools import cache
 from typing import Any
 
 from bugbot import protocol, values
@@ -52,6 +56,10 @@ class _Timeline:
         else:
             _REAL["sleep"](seconds)
 
+    def is_calling(self) -> bool:
+        """Whether it was the student's code that called the function that asks."""
+        return threading.get_ident() == self.thread and self.owns(sys._getframe(2).f_globals)
+
     def owns(self, names: dict[str, Any]) -> bool:
         """Whether these are the globals of the script, or of a module that it keeps beside it."""
         if names is self.names or names.get("__name__") == "__main__":
@@ -74,7 +82,7 @@ class _StandIn:
         self._real = _REAL[name]
 
     def __call__(self, *arguments: Any) -> Any:
-        if threading.get_ident() != _timeline.thread or not _timeline.owns(sys._getframe(1).f_globals):
+        if not _timeline.is_calling():
             return self._real(*arguments)
         if self.__name__ == "sleep":
             return _timeline.sleep(*arguments)
@@ -86,6 +94,26 @@ class _StandIn:
 
 
 _STAND_INS = {id(real): _StandIn(name) for name, real in _REAL.items()}
+
+
+def _dated_stand_in(name: str, from_timestamp: str) -> Any:
+    real = vars(datetime)[name]
+
+    def read(kind: type[datetime], *zone: Any, **named_zone: Any) -> Any:
+        if not _timeline.is_calling():
+            return real(kind, *zone, **named_zone)
+        return getattr(kind, from_timestamp)(_timeline.read("time"), *zone, **named_zone)
+
+    return classmethod(read)
+
+
+@cache
+def _take_over_datetime() -> None:
+    """The class is changed in place, though it is read-only: a subclass in its stead would break pickle."""
+    [methods] = gc.get_referents(vars(datetime))
+    methods["now"] = _dated_stand_in("now", "fromtimestamp")
+    methods["utcnow"] = _dated_stand_in("utcnow", "utcfromtimestamp")
+    ctypes.pythonapi.PyType_Modified(ctypes.py_object(datetime))
 
 
 def follow(robot: Commands, names: dict[str, Any]) -> None:
@@ -115,6 +143,7 @@ def _take_over(names: dict[str, Any]) -> None:
     _timeline.names = names
     _timeline.thread = threading.get_ident()
     _timeline.folder = sys.path[0] or os.getcwd()  # noqa: PTH109
+    _take_over_datetime()
     modules = [getattr(module, "__dict__", {}) for module in list(sys.modules.values())]
     # `from time import sleep` before connect() left the real function in the student's globals.
     for found in [vars(time), names, *filter(_timeline.owns, modules)]:

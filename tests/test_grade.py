@@ -127,6 +127,17 @@ def test_the_same_seed_gives_the_same_recording_on_a_loaded_machine():
     assert grade("a.py", "--seed", 3)[0]["runs"][0]["output"] == printed
 
 
+def test_a_script_that_seeds_itself_from_the_date_or_the_system_is_marked_the_same_again(quick):
+    script = """
+        import datetime, os, random, uuid
+        for seed in (datetime.datetime.now().timestamp(), os.urandom(8), uuid.uuid4().int):
+            random.seed(seed)
+            print(random.random())
+    """
+    first, again = (grade(write("a.py", script), task=quick)[0]["runs"][0]["output"] for _ in range(2))
+    assert first == again and len(set(first.split())) == 3
+
+
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_no_script_outlives_the_grader(how):
     write("a.py", "while True: pass")

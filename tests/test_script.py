@@ -56,6 +56,29 @@ def test_time_follows_the_robot_for_the_student_s_code_only(runner, tmp_path_fac
     assert runner(write("a.py", script, start="")).stdout == "60.0 60.0 60.0 60.0\n61\n"
 
 
+@pytest.mark.parametrize("runner", [python, lambda script: cli("run", script)], ids=["python", "run"])
+def test_datetime_follows_the_robot_for_the_student_s_code_only(runner, tmp_path_factory, monkeypatch):
+    library = tmp_path_factory.mktemp("library")
+    write(library / "outside.py", "import datetime\ndef now(): return datetime.datetime.now()", start="")
+    monkeypatch.setenv("PYTHONPATH", str(library))
+    monkeypatch.setenv("TZ", "UTC")
+    script = """
+        from datetime import datetime, timezone
+        import outside, pickle
+        from bugbot import *
+        for _ in range(100): datetime.now()  # Python caches what a busy line looks up
+        connect()
+        clocks = lambda: [datetime.now(), datetime.now(tz=timezone.utc), datetime.utcnow(), datetime.today()]
+        began, really_began = clocks(), outside.now()
+        wait(1000)
+        print(*(round((now - then).total_seconds()) for now, then in zip(clocks(), began)))
+        while (datetime.now() - began[0]).seconds < 1001: pass
+        print(round(clock()), (outside.now() - really_began).seconds < 1000)
+        print(pickle.loads(pickle.dumps(began)) == began)
+    """
+    assert runner(write("a.py", script, start="")).stdout == "1000 1000 1000 1000\n1001 True\nTrue\n"
+
+
 def test_robot_objects_keep_the_real_time():
     script = "import time, bugbot\nwith bugbot.Robot() as bot:\n time.sleep(0.01)\n print(bot.clock())"
     assert python(write("a.py", script, start="")).stdout == "0.0\n"

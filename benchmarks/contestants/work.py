@@ -2,8 +2,8 @@
 
 import json
 import math
+import time
 from collections.abc import Callable
-from datetime import datetime
 
 SECONDS, DECISION = 88, 0.25
 SIDE, BOX, RADIUS = 1.2, 0.12, 0.035
@@ -25,7 +25,7 @@ Step = Callable[[float, float], tuple[float, bool]]
 
 
 def _clock() -> float:
-    return datetime.now().timestamp()  # bugbot makes `time` follow the robot
+    return time.clock_gettime(time.CLOCK_MONOTONIC)  # bugbot makes the usual clocks follow the robot
 
 
 def wander(step: Step) -> None:

@@ -73,7 +73,7 @@ def run(order: Order, close_in: Callable[[], None] | None = None) -> int:
     sys.modules["__main__"], sys.argv = module, [str(path)]
     sys.path.insert(0, str(path.parent))
     if order.seed is not None:
-        _seed_chance(order.seed)
+        _seed_chance(order.seed, marked=bool(order.output))
         robot_time.pretend(vars(module))
 
     if close_in:
@@ -132,7 +132,7 @@ def _detach(output: str) -> None:
     )
 
 
-def _seed_chance(seed: int) -> None:
+def _seed_chance(seed: int, *, marked: bool) -> None:
     """Also covers generators that the script makes or reseeds with no seed of its own."""
     source = random.Random(f"script {seed}")
     plain_seed = random.Random.seed
@@ -145,3 +145,5 @@ def _seed_chance(seed: int) -> None:
     random.seed = types.MethodType(seed_from_source, random.random.__self__)  # type: ignore[attr-defined]
     # NumPy draws its seeds from here, so it is seeded without the cost of importing it.
     random._urandom = source.randbytes  # type: ignore[attr-defined]
+    if marked:  # anywhere else, a library may need it to be secret
+        os.urandom = source.randbytes
