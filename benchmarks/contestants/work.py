@@ -1,8 +1,9 @@
 """The work that every simulator is given: 88 s of wandering, with a 64-zone scan for each decision."""
 
+import gc
 import json
 import math
-import time
+import timeit
 from collections.abc import Callable
 
 SECONDS, DECISION = 88, 0.25
@@ -24,19 +25,21 @@ Step = Callable[[float, float], tuple[float, bool]]
 """Drives at a speed and a spin for one decision. Returns the nearest thing ahead, and whether it touches."""
 
 
-def _clock() -> float:
-    return time.clock_gettime(time.CLOCK_MONOTONIC)  # bugbot makes the usual clocks follow the robot
-
-
 def wander(step: Step) -> None:
     """Prints how long the loop took, and how much of it was driving, to show that the work was done."""
-    nearest, touching, driving = SIDE, False, 0
-    began = _clock()
-    for _ in range(round(SECONDS / DECISION)):
-        blocked = touching or nearest < NEAR
-        nearest, touching = step(0, SPIN) if blocked else step(SPEED, 0)
-        driving += not blocked
-    report(_clock() - began, driving * DECISION / SECONDS)
+    driving = 0
+
+    def loop() -> None:
+        nonlocal driving
+        nearest, touching = SIDE, False
+        for _ in range(round(SECONDS / DECISION)):
+            blocked = touching or nearest < NEAR
+            nearest, touching = step(0, SPIN) if blocked else step(SPEED, 0)
+            driving += not blocked
+
+    # A script's own clock follows the robot, but timeit's stays real.
+    seconds = timeit.timeit(loop, setup=gc.enable, number=1)
+    report(seconds, driving * DECISION / SECONDS)
 
 
 def report(seconds: float, share_driving: float) -> None:
