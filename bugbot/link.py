@@ -7,6 +7,7 @@ import zmq
 
 from bugbot import protocol
 from bugbot.errors import BadValueError, NoAnswerError
+from bugbot.hover import Hover
 from bugbot.protocol import Message
 
 DEADLINE = 2.5
@@ -24,10 +25,12 @@ class Link(Protocol):
 class SocketLink:
     """A link over ZeroMQ to a server on this computer."""
 
-    def __init__(self, address: str, name: str, *, deadline: float = DEADLINE) -> None:
+    def __init__(self, address: str, name: str, *, deadline: float = DEADLINE, quick: bool = False) -> None:
+        """`quick` says that most replies come at once, and so are worth staying awake for."""
         self.address = address
         self._name = name
         self._deadline = deadline
+        self._hover = Hover() if quick else None
         self._socket: zmq.Socket[bytes] | None = None
 
     def ask(self, request: Message) -> Message:
@@ -36,6 +39,8 @@ class SocketLink:
             raise BadValueError("That is too much to send to the robot at once. Show smaller tables.")
         socket = self._socket or self._open()
         socket.send(data)
+        if self._hover:
+            self._hover.over(socket)
         give_up = time.monotonic() + self._deadline
         while True:
             try:

@@ -40,6 +40,7 @@ class PrivateSimulator(SocketLink):
         )
         assert self._process.stdout
         # A slow computer must not change a run, so the wait is long while the process lives.
+        # Not `quick`: with this simulator, that is slower as soon as another program is busy.
         super().__init__(self._process.stdout.readline().strip(), "The simulator", deadline=60)
         if not self.address:
             self.close()

@@ -124,11 +124,12 @@ def test_a_second_script_is_busy_until_the_first_falls_silent():
             first.wait(1)
 
 
-def test_a_request_that_timed_out_is_never_delivered():
+@pytest.mark.parametrize("quick", [False, True])
+def test_a_request_that_timed_out_is_never_delivered(quick):
     with socket.socket() as spare:
         spare.bind(("127.0.0.1", 0))
         port = spare.getsockname()[1]
-    link = SocketLink(f"tcp://127.0.0.1:{port}", "It", deadline=0.2)
+    link = SocketLink(f"tcp://127.0.0.1:{port}", "It", deadline=0.2, quick=quick)
     with pytest.raises(NoAnswerError):
         link.ask({"v": 1, "do": [["drive", 100, 0, 0]]})
     listener = Listener(port, patience=0.5)

@@ -1,22 +1,16 @@
 """The server's ZeroMQ socket: bytes in, bytes out, and no message that can bring it down."""
 
-import math
-import os
 from collections.abc import Callable
-from time import monotonic
 from typing import Protocol
 
 import zmq
 
 from bugbot import protocol
 from bugbot.errors import BugBotError, ProtocolError
+from bugbot.hover import Hover
 from bugbot.protocol import Message
 
 LOOPBACK = "127.0.0.1"
-
-_HOVER = 0.0003
-_CROWDED_OUT = 0.002
-_READABLE = int(zmq.POLLIN)
 
 
 class Share(Protocol):
@@ -50,8 +44,7 @@ class Listener:
         self.address = f"tcp://{LOOPBACK}:{self.port}"
         self._bell = f"inproc://bell-{self.port}-{id(self)}"
         socket.bind(self._bell)
-        has_a_spare_core = hasattr(os, "sched_getaffinity") and len(os.sched_getaffinity(0)) > 1
-        self._no_hovering_until = 0.0 if has_a_spare_core else math.inf
+        self._hover = Hover()
 
     def answer(self, ask: Callable[[Message], Message]) -> bool:
         """Answer one request with `ask`. False if none came."""
@@ -72,18 +65,8 @@ class Listener:
         return True
 
     def hover(self) -> None:
-        """Stay awake for a moment, as a script running flat out is about to ask again.
-
-        Waking a sleeping core takes longer than the simulator takes to answer.
-        """
-        now = began = monotonic()
-        if now < self._no_hovering_until:
-            return
-        while now - began < _HOVER and not self.socket.get(zmq.EVENTS) & _READABLE:  # type: ignore[operator]
-            os.sched_yield()
-            now = monotonic()
-        if now - began > _CROWDED_OUT:  # on a busy computer, each yield gives away a whole turn
-            self._no_hovering_until = now + 0.5
+        """Stay awake for a moment, as a script running flat out is about to ask again."""
+        self._hover.over(self.socket)
 
     def wake(self) -> None:
         """From any thread: make `answer` return now."""

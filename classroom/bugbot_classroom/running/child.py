@@ -30,7 +30,7 @@ class HostLink(SocketLink):
     """The host watches the limits, so a slow answer is no error while the host lives."""
 
     def __init__(self, address: str) -> None:
-        super().__init__(address, "bugbot", deadline=math.inf)
+        super().__init__(address, "bugbot", deadline=math.inf, quick=True)
         self._parent = os.getppid()
 
     def close(self) -> None:
